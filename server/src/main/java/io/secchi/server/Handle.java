@@ -69,7 +69,11 @@ record Handle(
 
   Session session() {
     return new Session(
-        Session.DEFAULT.user(), Optional.ofNullable(schema), style.types(), skipUnreadable);
+        Session.DEFAULT.user(),
+        Session.DEFAULT.grants(),
+        Optional.ofNullable(schema),
+        style.types(),
+        skipUnreadable);
   }
 
   private static String newId() {

@@ -3,6 +3,7 @@ package io.secchi.server;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
 import io.secchi.sql.QueryEngine;
+import io.secchi.sql.request.Session;
 import java.util.List;
 import java.util.UUID;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -60,13 +61,20 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   @Override
   public void getStreamSchemas(
       CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
-    send(Listings.schemas(command, engine.catalog()), listener);
+    send(
+        Listings.schemas(command, engine.catalog(Session.DEFAULT, Caller.cancellation())),
+        listener);
   }
 
   @Override
   public void getStreamTables(
       CommandGetTables command, CallContext context, ServerStreamListener listener) {
-    send(Listings.tables(command, engine.catalog(), Caller.of(context).style()), listener);
+    send(
+        Listings.tables(
+            command,
+            engine.catalog(Session.DEFAULT, Caller.cancellation()),
+            Caller.of(context).style()),
+        listener);
   }
 
   @Override

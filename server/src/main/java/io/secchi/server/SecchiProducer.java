@@ -4,6 +4,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.QueryEngine;
+import io.secchi.sql.request.Session;
 import java.util.Optional;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
 import org.apache.arrow.flight.CancelStatus;
@@ -182,7 +183,10 @@ final class SecchiProducer extends MetadataProducer {
       StreamListener<SetSessionOptionsResult> listener) {
     answer(
         listener,
-        SessionOptions.set(request.getSessionOptions(), Caller.of(context), engine.catalog()));
+        SessionOptions.set(
+            request.getSessionOptions(),
+            Caller.of(context),
+            engine.catalog(Session.DEFAULT, Caller.cancellation())));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.cache.SidecarCache;
 import io.secchi.sql.request.Argument;
 import io.secchi.sql.request.Cancellation;
+import io.secchi.sql.request.FinishedQuery;
 import io.secchi.sql.request.Limits;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
@@ -79,27 +81,36 @@ public final class QueryEngine implements AutoCloseable {
     }
   }
 
-  /** The tables that exist now. */
-  public Catalog catalog() {
-    return cache.catalog(new Cancellation());
+  /** The tables that exist now, as far as the session may see them. */
+  public Catalog catalog(Session session, Cancellation cancellation) {
+    return cache.catalog(cancellation).visibleTo(session.grants());
+  }
+
+  /**
+   * Has {@code listener} told of every query that ends from now on, and of every one that is
+   * refused, also while it is only described. It runs on the query's thread, before its user hears
+   * of a refusal.
+   */
+  public void onQueryEnd(Consumer<FinishedQuery> listener) {
+    log.listen(listener);
   }
 
   /** Describes a query that may have parameters, without running it. */
   public Description describe(String sql, Session session, Cancellation cancellation) {
     return logIfFailed(
-        log.start(sql, session), () -> describeWithSamples(sql, session, cancellation));
+        log.start(Query.of(sql), session), () -> describeWithSamples(sql, session, cancellation));
   }
 
   /** The schema that {@link #run} will give, without running the query. */
   public Schema schema(Query query, Session session, Cancellation cancellation) {
     return logIfFailed(
-        log.start(query.sql(), session), () -> shapeOf(query, session, cancellation).schema());
+        log.start(query, session), () -> shapeOf(query, session, cancellation).schema());
   }
 
   /** Starts a query, whose batches {@code resultMemory} will own. The caller closes the result. */
   public QueryResult run(
       Query query, Session session, BufferAllocator resultMemory, Cancellation cancellation) {
-    QueryLog.Entry entry = log.start(query.sql(), session);
+    QueryLog.Entry entry = log.start(query, session);
     return logIfFailed(
         entry,
         () -> {
@@ -139,6 +150,11 @@ public final class QueryEngine implements AutoCloseable {
   /** How many queries wait for a slot. */
   public int waitingQueries() {
     return supervisor.waiting();
+  }
+
+  /** Whether the cache holds the whole lake and is sound, so that no query waits for it. */
+  public boolean isLoaded() {
+    return cache.isLoaded();
   }
 
   @Override
@@ -323,7 +339,7 @@ public final class QueryEngine implements AutoCloseable {
     try {
       return work.get();
     } catch (SecchiException e) {
-      entry.end(0, e.getMessage());
+      entry.end(0, e);
       throw e;
     }
   }

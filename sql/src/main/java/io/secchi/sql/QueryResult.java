@@ -19,7 +19,8 @@ public final class QueryResult implements AutoCloseable {
   private final Function<Exception, SecchiException> errors;
   private final QueryLog.Entry logEntry;
   private long rowCount;
-  private @Nullable String error = "The result was closed before its end.";
+  private boolean complete;
+  private @Nullable SecchiException failure;
 
   QueryResult(
       Schema schema,
@@ -47,7 +48,7 @@ public final class QueryResult implements AutoCloseable {
     try {
       Optional<ArrowRecordBatch> next = batches.next();
       if (next.isEmpty()) {
-        error = null;
+        complete = true;
         return false;
       }
       try (ArrowRecordBatch batch = next.get()) {
@@ -56,15 +57,19 @@ public final class QueryResult implements AutoCloseable {
         return true;
       }
     } catch (SQLException | IOException | SecchiException e) {
-      SecchiException failure = e instanceof SecchiException known ? known : errors.apply(e);
-      error = failure.getMessage();
+      failure = e instanceof SecchiException known ? known : errors.apply(e);
       throw failure;
     }
   }
 
   @Override
   public void close() {
-    logEntry.end(rowCount, error);
+    if (!complete && failure == null) {
+      failure =
+          new SecchiException(
+              SecchiException.Category.CANCELLED, "The result was closed before its end.");
+    }
+    logEntry.end(rowCount, failure);
     try {
       batches.close();
     } catch (SQLException | IOException e) {

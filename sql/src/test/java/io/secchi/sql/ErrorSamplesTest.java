@@ -94,7 +94,7 @@ class ErrorSamplesTest extends LakeTestBase {
     }
     lake.writeSamples("c=shop/t=providers.b" + MARCH, "SELECT '2' AS id");
     try (TestEngine secchi = open(false)) {
-      assertThat(secchi.engine.catalog().tables("shop")).hasSize(2);
+      assertThat(secchi.catalog().tables("shop")).hasSize(2);
     }
     lake.writeSamples("c=shop/t=providers.B" + MARCH, "SELECT '3' AS id");
     try (TestEngine secchi = open(false)) {

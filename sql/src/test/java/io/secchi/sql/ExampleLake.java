@@ -105,7 +105,7 @@ final class ExampleLake implements AutoCloseable {
   }
 
   Plan plan(String sql) {
-    return compiler.compile(Query.of(sql), Session.DEFAULT, secchi.engine.catalog()).plan();
+    return compiler.compile(Query.of(sql), Session.DEFAULT, secchi.catalog()).plan();
   }
 
   @Override

@@ -178,7 +178,7 @@ class ExportTablesTest extends LakeTestBase {
         "c/odd__profiles/a.parquet", "SELECT now() AS captured_at, 1.5 AS unmasked_histogram_json");
 
     try (TestEngine secchi = open()) {
-      for (CatalogTable table : secchi.engine.catalog().tables().toList()) {
+      for (CatalogTable table : secchi.catalog().tables().toList()) {
         assertThat(secchi.answer("FROM " + table) + "" + secchi.answer("EXPLAIN FROM " + table))
             .doesNotContain("unmasked", "zqx");
       }

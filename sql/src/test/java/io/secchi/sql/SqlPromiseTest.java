@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.TestEngine.Answer;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
 import java.io.IOException;
@@ -72,7 +73,8 @@ class SqlPromiseTest extends ExampleLakeTestBase {
 
   @Test
   void castsKeepTheNamesAndTheOrder() {
-    Session jdbc = new Session("anonymous", Optional.empty(), Session.TypeSet.JDBC, false);
+    Session jdbc =
+        new Session("anonymous", Grants.ALL, Optional.empty(), Session.TypeSet.JDBC, false);
     Answer answer =
         secchi.answer(
             Query.of(
@@ -92,7 +94,8 @@ class SqlPromiseTest extends ExampleLakeTestBase {
 
   @Test
   void aDefaultSchemaServesBareNames() {
-    Session session = new Session("anonymous", Optional.of("Google"), Session.TypeSet.ARROW, false);
+    Session session =
+        new Session("anonymous", Grants.ALL, Optional.of("Google"), Session.TypeSet.ARROW, false);
 
     assertThat(
             secchi.answer(Query.of("SELECT DISTINCT connector FROM users__stats"), session).rows())

@@ -135,7 +135,7 @@ class SummaryTest extends LakeTestBase {
   void everyTableHasTheColumnsThatItIsListedWith() {
     lake.write("c.t", Kind.ANNOTATIONS, run("2026-01-01"));
     try (TestEngine secchi = new TestEngine(lake, scratch.resolve("cache"))) {
-      for (CatalogTable table : secchi.engine.catalog().tables().toList()) {
+      for (CatalogTable table : secchi.catalog().tables().toList()) {
         assertThat(
                 secchi.rows(
                     "SELECT column_name, data_type FROM information_schema.columns WHERE table_schema || '.' || table_name = '%s' AND description != ''"

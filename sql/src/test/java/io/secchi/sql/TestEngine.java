@@ -12,6 +12,7 @@ import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.Limits;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
+import io.secchi.sql.schema.Catalog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,6 +79,10 @@ public final class TestEngine implements AutoCloseable {
       return Answer.read(
           result.schema(), () -> result.next(batch) ? Optional.of(batch) : Optional.empty());
     }
+  }
+
+  public Catalog catalog() {
+    return engine.catalog(Session.DEFAULT, new Cancellation());
   }
 
   public Answer answer(String sql) {

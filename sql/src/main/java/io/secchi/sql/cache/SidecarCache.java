@@ -150,6 +150,11 @@ public final class SidecarCache implements AutoCloseable {
     }
   }
 
+  /** Whether every query could be answered without waiting. */
+  public synchronized boolean isLoaded() {
+    return !closed && !broken && state.failures() <= 1 && state.neverLoaded().isEmpty();
+  }
+
   /** Has the cache made anew, unless that has happened since {@code database} was handed out. */
   public synchronized void discard(CacheDatabase database) {
     if (state.database() == database) {

@@ -5,12 +5,19 @@ import java.util.Optional;
 /**
  * Who asks, and how they want to be answered.
  *
+ * @param grants what the user may see now; they are never taken from a ticket
  * @param schema where a table named without a schema is looked for
  * @param skipUnreadable whether history may lack the files that cannot be read
  */
-public record Session(String user, Optional<String> schema, TypeSet types, boolean skipUnreadable) {
-  public static final Session DEFAULT =
-      new Session("anonymous", Optional.empty(), TypeSet.ARROW, false);
+public record Session(
+    String user, Grants grants, Optional<String> schema, TypeSet types, boolean skipUnreadable) {
+  /** Someone who can read the lake's files, and so sees all. */
+  public static final Session DEFAULT = of("anonymous", Grants.ALL);
+
+  /** A user who has chosen no options. */
+  public static Session of(String user, Grants grants) {
+    return new Session(user, grants, Optional.empty(), TypeSet.ARROW, false);
+  }
 
   /** The result types that a client can read. */
   public enum TypeSet {

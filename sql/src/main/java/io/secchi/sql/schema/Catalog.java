@@ -13,6 +13,7 @@ import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.RowKind;
 import io.secchi.catalog.table.SampleKind;
+import io.secchi.sql.request.Grants;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -43,6 +44,20 @@ public final class Catalog {
         }
       }
     }
+  }
+
+  private Catalog(Catalog whole, Grants grants) {
+    whole.schemas.forEach(
+        (schema, tables) -> {
+          if (BuiltInTables.SCHEMA_DESCRIPTIONS.containsKey(schema) || grants.allows(schema)) {
+            schemas.put(schema, tables);
+          }
+        });
+  }
+
+  /** The catalog of a lake that has only the granted connectors. */
+  public Catalog visibleTo(Grants grants) {
+    return grants.connectors().isEmpty() ? this : new Catalog(this, grants);
   }
 
   /** In the order of their names. */
