@@ -16,8 +16,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Sends batches no faster than the client reads them, and none larger than clients accept. */
 final class BatchSink {
-  /** Half of the 4 MiB that gRPC clients take by default. A single larger row is sent whole. */
-  private static final long MAX_BATCH_BYTES = 2 << 20;
+  /** Under the 4 MiB that gRPC clients take by default. A single larger row is sent whole. */
+  private static final long MAX_BATCH_BYTES = 3 << 20;
 
   private final ServerStreamListener listener;
   private final Cancellation cancellation;
@@ -27,12 +27,15 @@ final class BatchSink {
     this.listener = listener;
     this.cancellation = cancellation;
     this.patience = patience;
+    listener.setUseZeroCopy(true);
     listener.setOnReadyHandler(this::wake);
     cancellation.onCancel(this::wake);
   }
 
   /**
    * Sends the schema, and then the rows that each call of {@code fill} leaves, until it says false.
+   * It must give the vectors new buffers each time: the last ones are not copied, and may still be
+   * on their way to the socket.
    */
   void send(Schema schema, BufferAllocator memory, Predicate<VectorSchemaRoot> fill) {
     try (VectorSchemaRoot rows = VectorSchemaRoot.create(schema, memory);

@@ -16,7 +16,7 @@ import org.apache.arrow.memory.BufferAllocator;
  * handler that waited for its client would never hear that the client is ready, or gone.
  */
 final class ResultStreams {
-  /** Fills a stream, from memory that is its alone and must be free when it returns. */
+  /** Fills a stream. What it has sent stays in {@code memory} until the socket has taken it. */
   @FunctionalInterface
   interface Producer {
     void produce(BatchSink sink, BufferAllocator memory, Cancellation cancellation);
@@ -45,8 +45,8 @@ final class ResultStreams {
     threads.execute(
         () -> {
           try {
-            try (BufferAllocator own = memory.newChildAllocator("result", 0, Long.MAX_VALUE)) {
-              producer.produce(sink, own, cancellation);
+            try {
+              producer.produce(sink, memory, cancellation);
             } finally {
               running.remove(cancellation);
             }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One query in DuckDB, on one snapshot of the cache, from its start to its last batch. */
 public final class Execution implements Batches {
-  private static final int BATCH_ROWS = 4096;
+  private static final int BATCH_ROWS = 8192;
 
   private final Supervisor.Watch watch;
   private @Nullable ArrowReader batches;
