@@ -19,6 +19,7 @@ final class Rows {
   private final DuckDbRelation table;
   private final ValueSql values;
   private final Map<Condition, String> lookups = new HashMap<>();
+  private final Map<Condition.FoundIn, Bitmap> bitmaps = new HashMap<>();
   private String source;
 
   Rows(Session session, DuckDbRelation table) {
@@ -37,6 +38,11 @@ final class Rows {
 
   ValueSql values() {
     return values;
+  }
+
+  /** Has a reference use a bitmap that covers all values of its table. */
+  void lookUpIn(Condition.FoundIn reference, Bitmap bitmap) {
+    bitmaps.put(reference, bitmap);
   }
 
   /** What follows FROM. Ask once all conditions have been turned into SQL. */
@@ -117,13 +123,14 @@ final class Rows {
 
   private String withMatches(Condition.FoundIn found, String flag) {
     DuckDbRelation other = (DuckDbRelation) found.table();
-    return "(SELECT *, (%s) IN (SELECT %s FROM %s) AS %s FROM %s)"
-        .formatted(
-            new Comparisons(values).key(found.value(), found.there()),
-            new Comparisons(new ValueSql(other.view())).key(found.there(), found.value()),
-            other.name(),
-            flag,
-            source);
+    String here = new Comparisons(values).key(found.value(), found.there());
+    String there = new Comparisons(new ValueSql(other.view())).key(found.there(), found.value());
+    Bitmap bitmap = bitmaps.get(found);
+    String test =
+        bitmap == null
+            ? "(%s) IN (SELECT %s FROM %s)".formatted(here, there, other.name())
+            : bitmap.containsSql(here, there, other.name());
+    return "(SELECT *, %s AS %s FROM %s)".formatted(test, flag, source);
   }
 
   private String withRepeats(Condition.Repeated repeated, String flag) {

@@ -7,6 +7,7 @@ import io.secchi.measure.engine.Condition;
 import io.secchi.measure.engine.Measurement;
 import io.secchi.measure.engine.Numbers;
 import io.secchi.measure.table.DataType;
+import io.secchi.measure.table.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -44,11 +45,13 @@ final class Scans {
 
   private final Session session;
   private final DuckDbRelation table;
+  private final Keys keyCounts;
   private final Map<Measurement.DistinctValues, DistinctSample> samples = new HashMap<>();
 
   Scans(Session session, DuckDbRelation table) {
     this.session = session;
     this.table = table;
+    this.keyCounts = new Keys(session, table);
   }
 
   void take(List<Measurement<?>> measurements, Numbers numbers) throws SQLException {
@@ -68,18 +71,20 @@ final class Scans {
         plain.add(measurement);
       }
     }
+    List<TableColumn> bounded = keys.stream().flatMap(key -> Keys.boundedBy(key).stream()).toList();
     while (!plain.isEmpty() || !distinct.isEmpty()) {
       List<Measurement.DistinctValues> batch = new ArrayList<>();
       while (!distinct.isEmpty() && batch.size() < DISTINCT_PER_SCAN) {
         batch.add(distinct.remove());
       }
       chooseSamples(batch.stream().filter(values -> !samples.containsKey(values)).toList());
-      scan(plain, batch, numbers);
+      scan(plain, batch, bounded, numbers);
       plain.clear();
+      bounded = List.of();
       batch.stream().filter(values -> !numbers.has(values)).forEach(distinct::add);
     }
     for (Measurement.DistinctKeys key : keys) {
-      numbers.put(key, count(key));
+      numbers.put(key, keyCounts.count(key));
     }
     for (Measurement<?> measurement : apart) {
       if (measurement instanceof Measurement.Spread spread) {
@@ -91,12 +96,22 @@ final class Scans {
   }
 
   private void scan(
-      List<Measurement<?>> plain, List<Measurement.DistinctValues> distinct, Numbers numbers)
+      List<Measurement<?>> plain,
+      List<Measurement.DistinctValues> distinct,
+      List<TableColumn> bounded,
+      Numbers numbers)
       throws SQLException {
     Rows rows = new Rows(session, table);
+    keyCounts.lookups(plain).forEach(rows::lookUpIn);
     List<Aggregate> aggregates = new ArrayList<>();
     plain.forEach(measurement -> aggregates.add(plain(measurement, rows, numbers)));
     distinct.forEach(measurement -> aggregates.add(distinct(measurement, rows, numbers)));
+    for (TableColumn key : bounded) {
+      aggregates.add(
+          new Aggregate(
+              Bitmap.boundsSql(rows.values().of(key)),
+              (row, index) -> keyCounts.learnBounds(key, row, index)));
+    }
     String list = aggregates.stream().map(Aggregate::sql).collect(joining(",\n"));
     session.scan(
         "SELECT " + list + "\nFROM " + rows.source(),
@@ -212,16 +227,6 @@ final class Scans {
           }
           return true;
         });
-  }
-
-  private long count(Measurement.DistinctKeys keys) throws SQLException {
-    Rows rows = new Rows(session, table);
-    String where = rows.sql(keys.where());
-    String columns = keys.key().stream().map(rows.values()::of).collect(joining(", "));
-    return session.scan(
-        "SELECT count(*) FROM (SELECT DISTINCT %s FROM %s WHERE %s)"
-            .formatted(columns, rows.source(), where),
-        row -> row.getLong(1));
   }
 
   private static List<Number> list(ResultSet row, int index) throws SQLException {

@@ -66,7 +66,7 @@ class DuckDbEngineTest extends MeasureTestBase {
     }
 
     assertThat(scans).hasSize(2);
-    assertThat(scans.get(1)).startsWith("SELECT count(*) FROM (SELECT DISTINCT \"id\"");
+    assertThat(scans.get(1)).contains("bit_count");
   }
 
   /** The first rows make "cycling" look larger than it is, and "sorted" and "late" smaller. */
