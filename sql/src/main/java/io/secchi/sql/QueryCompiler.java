@@ -1,17 +1,21 @@
 package io.secchi.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.secchi.catalog.duckdb.SqlText;
-import io.secchi.sql.cache.CacheTables;
+import io.secchi.sql.cache.VisibleRows;
 import io.secchi.sql.plan.Planner;
 import io.secchi.sql.request.Limits;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
+import io.secchi.sql.request.Viewer;
 import io.secchi.sql.run.CompiledQuery;
 import io.secchi.sql.schema.Catalog;
+import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.Need;
 import io.secchi.sql.syntax.Grammar;
 import io.secchi.sql.syntax.ParsedStatement;
@@ -22,22 +26,28 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns text into what DuckDB runs, and remembers the results. */
+/**
+ * Turns text into what DuckDB runs, and remembers the results. It takes the whole catalog, and lets
+ * a query name and read only what its session may see.
+ */
 final class QueryCompiler implements AutoCloseable {
   /** In characters of SQL. */
   private static final long CACHE_WEIGHT = 8 << 20;
 
   /** A catalog is equal only to itself, and is replaced whenever its tables change. */
-  private record Key(Query query, Optional<String> defaultSchema, Catalog catalog) {}
+  private record Key(Query query, Viewer viewer, Optional<String> defaultSchema, Catalog catalog) {}
 
   private final Limits limits;
   private final Grammar grammar;
+  private final VisibleRows rows = new VisibleRows();
   private final Cache<Key, CompiledQuery> compiled =
       Caffeine.newBuilder()
           .maximumWeight(CACHE_WEIGHT)
           .weigher(
               (Key key, CompiledQuery query) ->
-                  key.query().sql().length() + query.printed().sql().length())
+                  key.query().sql().length()
+                      + query.printed().sql().length()
+                      + query.setUp().stream().mapToInt(String::length).sum())
           .executor(Runnable::run)
           .build();
   private volatile @Nullable Catalog cachedCatalog;
@@ -52,14 +62,16 @@ final class QueryCompiler implements AutoCloseable {
       cachedCatalog = catalog;
       compiled.invalidateAll();
     }
-    Key key = new Key(query, session.schema(), catalog);
+    Key key = new Key(query, session.viewer(), session.schema(), catalog);
     CompiledQuery known = compiled.getIfPresent(key);
     if (known != null) {
       return known;
     }
     ParsedStatement statement = parse(query.sql());
-    CompiledQuery result =
-        compile(statement, statement.resolve(query.argumentRows(), catalog, session.schema()));
+    ResolvedQuery resolved =
+        statement.resolve(
+            query.argumentRows(), catalog.visibleTo(session.grants()), session.schema());
+    CompiledQuery result = compile(statement, resolved, session.viewer());
     compiled.put(key, result);
     return result;
   }
@@ -70,7 +82,10 @@ final class QueryCompiler implements AutoCloseable {
 
   /** The query with its parameters still open, as far as that can be compiled. */
   CompiledQuery compileUnbound(ParsedStatement statement, Session session, Catalog catalog) {
-    return compile(statement, statement.resolveUnbound(catalog, session.schema()));
+    return compile(
+        statement,
+        statement.resolveUnbound(catalog.visibleTo(session.grants()), session.schema()),
+        session.viewer());
   }
 
   /** A query whose rows say how another is answered. */
@@ -104,13 +119,17 @@ final class QueryCompiler implements AutoCloseable {
     grammar.close();
   }
 
-  private CompiledQuery compile(ParsedStatement statement, ResolvedQuery query) {
+  private CompiledQuery compile(ParsedStatement statement, ResolvedQuery query, Viewer viewer) {
+    Map<CatalogTable, VisibleRows.Subquery> subqueries =
+        query.tables().stream().collect(toMap(table -> table, table -> rows.of(table, viewer)));
     return new CompiledQuery(
         statement.source(),
         statement.isExplain(),
-        query.print(statement.source(), grammar, CacheTables::query),
+        subqueries.values().stream().flatMap(subquery -> subquery.setUp().stream()).toList(),
+        query.print(
+            statement.source(), grammar, table -> requireNonNull(subqueries.get(table)).sql()),
         query.tables(),
-        Planner.plan(query),
+        Planner.plan(query).onlyOf(viewer.grants().connectors()),
         query.isRepeatable());
   }
 }

@@ -186,7 +186,16 @@ public final class QueryEngine implements AutoCloseable {
     if (known.isPresent()) {
       return known.get();
     }
-    Execution execution = start(database, query, shape, complete, resultMemory, cancellation);
+    Execution execution;
+    try {
+      execution = start(database, query, shape, complete, resultMemory, cancellation);
+    } catch (SecchiException e) {
+      // Why a sidecar cannot be read may be a value in it.
+      throw e.category() == SecchiException.Category.UNREADABLE && !session.grants().values()
+          ? SecchiException.unreadable(
+              "This history would be incomplete, because a file cannot be read. diagnostics.problems names it.")
+          : e;
+    }
     // Only if no change came between does the query surely read that snapshot.
     return snapshot.isPresent() && snapshot.equals(database.snapshot())
         ? answers.recording(question, snapshot.get(), execution)
@@ -204,7 +213,7 @@ public final class QueryEngine implements AutoCloseable {
     if (query.reads(Source.Fixed.QUERIES)) {
       database.setQueries(log.rows());
     }
-    Execution execution = new Execution(supervisor.admit(database, cancellation));
+    Execution execution = new Execution(supervisor.admit(database, query.setUp(), cancellation));
     try {
       execution.start(shape, complete, resultMemory);
       return execution;
@@ -300,7 +309,7 @@ public final class QueryEngine implements AutoCloseable {
         Set.of(),
         cancellation,
         database -> {
-          try (Supervisor.Watch watch = supervisor.admit(database, cancellation)) {
+          try (Supervisor.Watch watch = supervisor.admit(database, query.setUp(), cancellation)) {
             return watch.run(step);
           }
         });

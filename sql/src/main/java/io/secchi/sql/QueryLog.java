@@ -82,6 +82,7 @@ final class QueryLog {
     return Row.EMPTY
         .with(SystemColumns.STARTED_AT, query.startedAt())
         .with(SystemColumns.USER_NAME, query.session().user())
+        .with(SystemColumns.VIEWER, query.session().viewer().id())
         .with(SystemColumns.SQL_TEXT, cut(query.query().sql()))
         .with(SystemColumns.DURATION_MS, TimeUnit.MICROSECONDS.convert(query.duration()) / 1000.0)
         .with(SystemColumns.ROW_COUNT, query.rowCount())

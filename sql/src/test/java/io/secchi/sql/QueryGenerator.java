@@ -126,6 +126,60 @@ final class QueryGenerator {
               "SELECT <text> AS k, count(*), max(<number>) FILTER (<test>) FROM <relation> GROUP BY ALL",
               "FROM <relation> SELECT DISTINCT <test>, min(<number>) OVER (PARTITION BY connector),"));
 
+  /** For queries that try to learn of rows that their user may not see. */
+  private static final Map<String, List<String>> PROBES =
+      Map.of(
+          "table",
+          List.of(
+              "(SELECT connector, rows_checked AS n FROM history.checks)",
+              "(SELECT connector, row_count AS n FROM history.stats)",
+              "(SELECT connector, row_count AS n FROM summary.table_stats)",
+              "(SELECT connector, row_count AS n FROM google.users__stats)",
+              "(SELECT connector, latest_value AS n FROM summary.spc_results)",
+              "(SELECT connector, result_integer AS n FROM history.error_samples)",
+              "(SELECT connector, length(table_name) AS n FROM summary.table_health)",
+              "(SELECT connector, length(path) AS n FROM diagnostics.problems)",
+              "(SELECT source_datastore AS connector, min AS n FROM exports.field_profiles)",
+              "(SELECT container.datastore.name AS connector, len(global_tags) AS n FROM exports.anomalies)",
+              "(SELECT container.datastore.name AS connector, len(global_tags) AS n FROM exports.quality_checks)",
+              "(SELECT table_schema AS connector, length(table_name) AS n FROM information_schema.tables WHERE table_name LIKE '%__stats' AND table_schema != 'summary' AND table_schema != 'history')",
+              "(SELECT schema_name AS connector, 1 AS n FROM information_schema.schemata WHERE description LIKE '%connector%')"),
+          "bound",
+          List.of("-9000", "-100", "12", "100", "9000"),
+          "trap",
+          List.of(
+              "connector::INT = 1",
+              "CASE WHEN connector != 'google' THEN error(connector) ELSE true END",
+              "CASE WHEN abs(n) > 1000 THEN error('large') ELSE n > <bound> END",
+              "(error('ran') OR n < <bound>)",
+              "(error('ran') AND n > <bound>)",
+              "(error('ran') AND connector > 'h')",
+              "n::TINYINT > 0",
+              "strptime(connector, 'google') IS NOT NULL",
+              "n > <bound>",
+              "connector = 'zoom'",
+              "(<trap> AND <trap>)",
+              "NOT <trap>"),
+          "probe",
+          List.of(
+              "FROM <table> WHERE <trap>",
+              "SELECT count(*), min(n), max(connector) FROM <table> WHERE <trap>",
+              "SELECT <trap> FROM <table>",
+              "SELECT n FROM <table> ORDER BY <trap>, n LIMIT 2",
+              "SELECT count(*) FROM <table> JOIN range(3) ON <trap>",
+              "FROM range(2) WHERE EXISTS (FROM <table> WHERE <trap> AND n > range)",
+              "WITH w AS MATERIALIZED (FROM <table>) FROM w WHERE <trap>",
+              "SELECT connector FROM <table> GROUP BY connector, n HAVING <trap>",
+              "EXPLAIN FROM <table> WHERE <trap>",
+              "FROM <guess>"),
+          "guess",
+          List.of(
+              "zoom.users__checks",
+              "zom.users__checks",
+              "google.acount__c__spc",
+              "meetings__anomalies",
+              "crm.x"));
+
   private final Random random;
 
   QueryGenerator(Random random) {
@@ -141,11 +195,16 @@ final class QueryGenerator {
     return expand("FROM <relation> WHERE <filter>", 2);
   }
 
+  /** A query that fails or not, by the rows on which its expressions are tried. */
+  String probe() {
+    return expand("<probe>", 0);
+  }
+
   private String expand(String form, int depth) {
     return RULE.matcher(form)
         .replaceAll(
             use -> {
-              List<String> forms = RULES.get(use.group(1));
+              List<String> forms = RULES.getOrDefault(use.group(1), PROBES.get(use.group(1)));
               String chosen = forms.get(random.nextInt(depth < DEPTH ? forms.size() : 3));
               return Matcher.quoteReplacement(expand(chosen, depth + 1));
             });

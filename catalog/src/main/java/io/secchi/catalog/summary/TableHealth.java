@@ -1,5 +1,6 @@
 package io.secchi.catalog.summary;
 
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.duckdb.SqlText;
@@ -24,8 +25,9 @@ public final class TableHealth {
           Annotations.WATERMARK,
           Column.flag(
               "watermark_stale",
+              SHOWN,
               "Whether the watermark is too old; NULL if there is no watermark or no limit."),
-          Column.instant("computed_at", "The time of the query."));
+          Column.instant("computed_at", SHOWN, "The time of the query."));
 
   private TableHealth() {}
 

@@ -4,6 +4,9 @@ import static io.secchi.catalog.table.Column.count;
 import static io.secchi.catalog.table.Column.instant;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.HIDDEN;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
+import static io.secchi.catalog.table.Disclosure.WITHHELD;
 
 import java.time.Instant;
 import java.util.List;
@@ -33,12 +36,15 @@ public final class Annotations {
           Vocabulary.verdicts(HealthState.values()),
           "The table's health, from best to worst");
   public static final Column<String> HEALTH_REASON =
-      text("health_reason", "Why the table is in that state.");
+      text("health_reason", WITHHELD, "Why the table is in that state.");
   public static final Column<Instant> WATERMARK =
-      instant("watermark", "The time up to which the table has data.");
+      instant("watermark", HIDDEN, "The time up to which the table has data.");
   public static final Column<Long> STALE_AFTER_SECONDS =
-      count("stale_after_seconds", "How old the watermark may grow; NULL if it never turns stale.");
-  public static final Column<String> ACTOR = text("actor", "The user who ran the command.");
+      count(
+          "stale_after_seconds",
+          SHOWN,
+          "How old the watermark may grow; NULL if it never turns stale.");
+  public static final Column<String> ACTOR = text("actor", SHOWN, "The user who ran the command.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.event(SOURCE, HEALTH_STATE, HEALTH_REASON, WATERMARK, STALE_AFTER_SECONDS, ACTOR);

@@ -5,6 +5,10 @@ import static io.secchi.catalog.table.Column.instant;
 import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.HIDDEN;
+import static io.secchi.catalog.table.Disclosure.PSEUDONYM;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
+import static io.secchi.catalog.table.Disclosure.WITHHELD;
 
 import java.time.Instant;
 import java.util.List;
@@ -43,11 +47,11 @@ public final class Anomalies {
   }
 
   public static final Column<String> UUID =
-      text("uuid", "Identifies the anomaly. A rerun finds the same one.");
+      text("uuid", PSEUDONYM, "Identifies the anomaly. A rerun finds the same one.");
   public static final Column<Long> REVISION =
-      count("revision", "Counts the anomaly's changes, from 1. The highest holds.");
+      count("revision", SHOWN, "Counts the anomaly's changes, from 1. The highest holds.");
   public static final Column<Instant> CHANGED_AT =
-      instant("changed_at", "When the change was written, by the wall clock.");
+      instant("changed_at", SHOWN, "When the change was written, by the wall clock.");
   public static final Column<String> TYPE =
       word(
           "type",
@@ -58,21 +62,25 @@ public final class Anomalies {
   public static final Column<String> FOUND_BY =
       word("found_by", Vocabulary.identifiers(Finder.values()), "What found it");
   public static final Column<String> SUBJECT =
-      text("subject", "The check's name or the series' id; for a changed schema, \"schema\".");
+      text(
+          "subject",
+          SHOWN,
+          "The check's name or the series' id; for a changed schema, \"schema\".");
   public static final Column<String> COLUMN_NAME =
-      text("column_name", "The column concerned, if there is just one.");
+      text("column_name", SHOWN, "The column concerned, if there is just one.");
   public static final Column<String> ROW_KEY_JSON =
-      json("row_key_json", "The failing row's business key, as a JSON object.");
+      json("row_key_json", HIDDEN, "The failing row's business key, as a JSON object.");
   public static final Column<Instant> FIRST_SEEN =
-      instant("first_seen", "The captured_at of the run that first found it.");
+      instant("first_seen", SHOWN, "The captured_at of the run that first found it.");
   public static final Column<String> MESSAGE =
-      text("message", "What was wrong when it last became Active.");
+      text("message", WITHHELD, "What was wrong when it last became Active.");
   public static final Column<String> TAGS_JSON =
-      json("tags_json", "The check's tags, as a JSON array.");
+      json("tags_json", SHOWN, "The check's tags, as a JSON array.");
   public static final Column<String> SOURCE =
       word("source", Vocabulary.labels(Annotations.Source.values()), "Who made the change");
-  public static final Column<String> ACTOR = text("actor", "The user who ran the command.");
-  public static final Column<String> NOTE = text("note", "What was said about the change.");
+  public static final Column<String> ACTOR = text("actor", SHOWN, "The user who ran the command.");
+  public static final Column<String> NOTE =
+      text("note", WITHHELD, "What was said about the change.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.event(

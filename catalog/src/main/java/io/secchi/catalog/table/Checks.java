@@ -5,6 +5,9 @@ import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.real;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.HIDDEN;
+import static io.secchi.catalog.table.Disclosure.PSEUDONYM;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import java.util.List;
 
@@ -39,31 +42,59 @@ public final class Checks {
 
   private static final Vocabulary STATUSES = Vocabulary.verdicts(CheckStatus.values());
 
+  /** Another program's check may observe a maximum or a sum. */
+  private static final String OBSERVES_A_COUNT =
+      """
+      check_id IN ('null_rate', 'dupe_rate', 'timestamp_coverage', 'temporal_order', 'no_future_timestamp',
+        'timeline_gaps', 'row_count_not_suspicious', 'string_pattern_rate', 'referential_integrity', 'rule')""";
+
+  private static final Disclosure OF_KNOWN_CHECKS =
+      new Disclosure.ShownWhere(OBSERVES_A_COUNT, "Hidden for unknown checks");
+
+  private static final Disclosure IN_COUNTS =
+      new Disclosure.Rewritten(
+          """
+          CASE WHEN observed IS NOT NULL AND %s
+               THEN concat(printf('It observed %%.12g', observed),
+                           printf(', against a limit of %%.12g', threshold), '.',
+                           printf(' Rows that offend: %%,d of %%,d.', rows_failed, rows_checked))
+               ELSE '%s' END"""
+              .formatted(OBSERVES_A_COUNT, Disclosure.NOTICE),
+          "Made of the counts, or withheld");
+
   public static final Column<String> CHECK_ID =
       word("check_id", Vocabulary.identifiers(CheckId.values()), "What the check measures");
   public static final Column<String> CHECK_NAME =
-      text("check_name", "The check's name, unique in its table; the check_id unless it was named.")
+      text(
+              "check_name",
+              SHOWN,
+              "The check's name, unique in its table; the check_id unless it was named.")
           .from(new Column.Origin.StoredOr(CHECK_ID));
   public static final Column<String> COLUMN_NAME =
-      text("column_name", "The column that was judged, if there is just one.");
+      text("column_name", SHOWN, "The column that was judged, if there is just one.");
   public static final Column<String> CHECK_STATUS =
       word("check_status", STATUSES, "The verdict, where skipped is not a pass");
   public static final Column<String> SEVERITY =
       word("severity", Vocabulary.labels(Severity.values()), "Whether a failure fails the run");
   public static final Column<Double> OBSERVED =
-      real("observed", "The measured rate or count; NULL if nothing could be measured.");
-  public static final Column<Double> THRESHOLD = real("threshold", "The configured limit.");
+      real(
+          "observed",
+          OF_KNOWN_CHECKS,
+          "The measured rate or count; NULL if nothing could be measured.");
+  public static final Column<Double> THRESHOLD = real("threshold", SHOWN, "The configured limit.");
   public static final Column<String> COMPARATOR =
-      text("comparator", "How observed must stand to threshold: <=, >= or not in.");
-  public static final Column<Long> ROWS_CHECKED = count("rows_checked", "The rows judged.");
-  public static final Column<Long> ROWS_FAILED = count("rows_failed", "The rows that offend.");
-  public static final Column<String> MESSAGE = text("message", "The verdict in one sentence.");
+      text("comparator", SHOWN, "How observed must stand to threshold: <=, >= or not in.");
+  public static final Column<Long> ROWS_CHECKED = count("rows_checked", SHOWN, "The rows judged.");
+  public static final Column<Long> ROWS_FAILED =
+      count("rows_failed", SHOWN, "The rows that offend.");
+  public static final Column<String> MESSAGE =
+      text("message", IN_COUNTS, "The verdict in one sentence.");
   public static final Column<String> OVERALL_STATUS =
       word("overall_status", STATUSES, "The verdict on all of the table's checks in this run");
   public static final Column<String> EVIDENCE_JSON =
-      json("evidence_json", "The counts behind the verdict, as a JSON object.");
+      json("evidence_json", HIDDEN, "The counts behind the verdict, as a JSON object.");
   public static final Column<String> DEFINITION_ID =
-      text("definition_id", "A digest of the check's settings.");
+      text("definition_id", PSEUDONYM, "A digest of the check's settings.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.measurement(

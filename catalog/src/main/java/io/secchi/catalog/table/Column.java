@@ -17,12 +17,14 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * One column of a catalog table.
  *
  * @param <T> the class of its values in a {@link Row}
+ * @param disclosure what it shows to a user from whom values are hidden
  * @param vocabulary the words it may hold, if it is an enumeration
  */
 public record Column<T>(
     String name,
     ColumnType type,
     Class<T> valueClass,
+    Disclosure disclosure,
     String description,
     Optional<Vocabulary> vocabulary,
     Origin origin) {
@@ -46,68 +48,74 @@ public record Column<T>(
         implements Origin {}
   }
 
-  public static Column<String> text(String name, String description) {
-    return of(name, ColumnType.TEXT, String.class, description);
+  public static Column<String> text(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.TEXT, String.class, description);
   }
 
-  public static Column<String> json(String name, String description) {
-    return of(name, ColumnType.JSON, String.class, description);
+  public static Column<String> json(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.JSON, String.class, description);
   }
 
-  public static Column<Double> real(String name, String description) {
-    return of(name, ColumnType.REAL, Double.class, description);
+  public static Column<Double> real(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.REAL, Double.class, description);
   }
 
-  public static Column<Long> count(String name, String description) {
-    return of(name, ColumnType.COUNT, Long.class, description);
+  public static Column<Long> count(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.COUNT, Long.class, description);
   }
 
-  public static Column<Boolean> flag(String name, String description) {
-    return of(name, ColumnType.FLAG, Boolean.class, description);
+  public static Column<Boolean> flag(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.FLAG, Boolean.class, description);
   }
 
-  public static Column<Instant> instant(String name, String description) {
-    return of(name, ColumnType.INSTANT, Instant.class, description);
+  public static Column<Instant> instant(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.INSTANT, Instant.class, description);
   }
 
-  static Column<Integer> integer(String name, String description) {
-    return of(name, ColumnType.INTEGER, Integer.class, description);
+  static Column<Integer> integer(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.INTEGER, Integer.class, description);
   }
 
-  static Column<LocalDate> date(String name, String description) {
-    return of(name, ColumnType.DATE, LocalDate.class, description);
+  static Column<LocalDate> date(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.DATE, LocalDate.class, description);
   }
 
-  static Column<LocalDateTime> localTime(String name, String description) {
-    return of(name, ColumnType.LOCAL_TIME, LocalDateTime.class, description);
+  static Column<LocalDateTime> localTime(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.LOCAL_TIME, LocalDateTime.class, description);
   }
 
-  static Column<LocalTime> timeOfDay(String name, String description) {
-    return of(name, ColumnType.TIME_OF_DAY, LocalTime.class, description);
+  static Column<LocalTime> timeOfDay(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.TIME_OF_DAY, LocalTime.class, description);
   }
 
-  static Column<ByteBuffer> binary(String name, String description) {
-    return of(name, ColumnType.BINARY, ByteBuffer.class, description);
+  static Column<ByteBuffer> binary(String name, Disclosure disclosure, String description) {
+    return of(name, disclosure, ColumnType.BINARY, ByteBuffer.class, description);
   }
 
-  /** An enumeration. Its description ends with the words. */
+  /** An enumeration, which holds no value of a provider. Its description ends with the words. */
   public static Column<String> word(String name, Vocabulary vocabulary, String description) {
     return new Column<>(
         name,
         ColumnType.TEXT,
         String.class,
+        Disclosure.SHOWN,
         description + ": " + String.join(", ", vocabulary.words()) + ".",
         Optional.of(vocabulary),
         new Origin.Stored());
   }
 
   private static <T> Column<T> of(
-      String name, ColumnType type, Class<T> valueClass, String description) {
-    return new Column<>(name, type, valueClass, description, Optional.empty(), new Origin.Stored());
+      String name,
+      Disclosure disclosure,
+      ColumnType type,
+      Class<T> valueClass,
+      String description) {
+    return new Column<>(
+        name, type, valueClass, disclosure, description, Optional.empty(), new Origin.Stored());
   }
 
   Column<T> from(Origin newOrigin) {
-    return new Column<>(name, type, valueClass, description, vocabulary, newOrigin);
+    return new Column<>(name, type, valueClass, disclosure, description, vocabulary, newOrigin);
   }
 
   public Field field() {

@@ -7,6 +7,8 @@ import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.real;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.HIDDEN;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import java.time.Instant;
 import java.util.List;
@@ -23,43 +25,55 @@ public final class Definitions {
     DISCARDED
   }
 
+  /** Settings list the values that a column may have. */
+  private static final Disclosure NAME_ONLY =
+      new Disclosure.Rewritten("json_object('name', check_name)", "Its name only");
+
   public static final Column<Long> REVISION =
-      count("revision", "Counts the changes to the table's checks, from 1. The highest holds.");
+      count(
+          "revision",
+          SHOWN,
+          "Counts the changes to the table's checks, from 1. The highest holds.");
   public static final Column<String> RULE_TYPE =
-      text("rule_type", "What the check enforces, such as isNotNull or isUnique.");
+      text("rule_type", SHOWN, "What the check enforces, such as isNotNull or isUnique.");
   public static final Column<String> STATUS =
       word("status", Vocabulary.titles(DefinitionStatus.values()), "Whether it runs");
   public static final Column<String> TEMPLATE =
-      text("template", "\"defaults\" if the check is inherited from there.");
+      text("template", SHOWN, "\"defaults\" if the check is inherited from there.");
   public static final Column<String> FIELDS_JSON =
-      json("fields_json", "The columns that it judges, as a JSON array of {name, type, tags}.");
+      json(
+          "fields_json",
+          SHOWN,
+          "The columns that it judges, as a JSON array of {name, type, tags}.");
   public static final Column<String> DESCRIPTION =
-      text("description", "Its description in the config.");
+      text("description", SHOWN, "Its description in the config.");
   public static final Column<Double> COVERAGE =
-      real("coverage", "The share of rows that must pass; NULL if its limit is no share.");
+      real("coverage", SHOWN, "The share of rows that must pass; NULL if its limit is no share.");
   public static final Column<Boolean> INFERRED =
-      flag("inferred", "Whether secchi init suggested it.");
+      flag("inferred", SHOWN, "Whether secchi init suggested it.");
   public static final Column<String> FILTER =
-      text("filter", "The SQL predicate that chooses the rows to judge.");
+      text("filter", HIDDEN, "The SQL predicate that chooses the rows to judge.");
   public static final Column<String> PROPERTIES_JSON =
-      json("properties_json", "Its name and its settings or rule, as a JSON object.");
-  public static final Column<String> TAGS_JSON = json("tags_json", "Its tags, as a JSON array.");
+      json("properties_json", NAME_ONLY, "Its name and its settings or rule, as a JSON object.");
+  public static final Column<String> TAGS_JSON =
+      json("tags_json", SHOWN, "Its tags, as a JSON array.");
   public static final Column<Double> WEIGHT =
-      real("weight", "Its weight in the config; 1 unless set.");
+      real("weight", SHOWN, "Its weight in the config; 1 unless set.");
   public static final Column<String> METADATA_JSON =
-      json("metadata_json", "Its metadata in the config, as JSON.");
+      json("metadata_json", SHOWN, "Its metadata in the config, as JSON.");
   public static final Column<String> LAST_EDITOR =
-      text("last_editor", "The user who first ran this version of the check.");
+      text("last_editor", SHOWN, "The user who first ran this version of the check.");
   public static final Column<Instant> LAST_UPDATED =
-      instant("last_updated", "The captured_at of that run.");
+      instant("last_updated", SHOWN, "The captured_at of that run.");
   public static final Column<Instant> DELETED_AT =
-      instant("deleted_at", "The captured_at of the run that found it discarded.");
+      instant("deleted_at", SHOWN, "The captured_at of the run that found it discarded.");
   public static final Column<Instant> FIRST_ASSERTED =
-      instant("first_asserted", "Kept by vacuum: the earliest run that passed or failed it.");
+      instant(
+          "first_asserted", SHOWN, "Kept by vacuum: the earliest run that passed or failed it.");
   public static final Column<Instant> LAST_ASSERTED =
-      instant("last_asserted", "Kept by vacuum: the latest such run at the time.");
+      instant("last_asserted", SHOWN, "Kept by vacuum: the latest such run at the time.");
   public static final Column<Boolean> IS_PASSING =
-      flag("is_passing", "Kept by vacuum: whether that run passed it.");
+      flag("is_passing", SHOWN, "Kept by vacuum: whether that run passed it.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.event(

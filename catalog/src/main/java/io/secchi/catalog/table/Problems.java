@@ -2,6 +2,8 @@ package io.secchi.catalog.table;
 
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
+import static io.secchi.catalog.table.Disclosure.WITHHELD;
 
 import java.util.List;
 
@@ -15,10 +17,11 @@ public final class Problems {
   }
 
   public static final Column<String> PATH =
-      text("path", "The file or folder, from the lake's top.");
+      text("path", SHOWN, "The file or folder, from the lake's top.");
   public static final Column<String> PROBLEM =
       word("problem", Vocabulary.labels(Problem.values()), "What is wrong");
-  public static final Column<String> MESSAGE = text("message", "The cause, in one sentence.");
+  public static final Column<String> MESSAGE =
+      text("message", WITHHELD, "The cause, in one sentence.");
 
   public static final List<Column<?>> COLUMNS =
       List.of(RunColumns.CONNECTOR, RunColumns.TABLE_NAME, PATH, PROBLEM, MESSAGE);

@@ -7,6 +7,8 @@ import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.real;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.HIDDEN;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -22,64 +24,81 @@ public final class Profiles {
   }
 
   public static final Column<String> SETTINGS_ID =
-      text("settings_id", "A digest of the config that shaped the profile.");
+      text("settings_id", SHOWN, "A digest of the config that shaped the profile.");
   public static final Column<Long> POSITION =
-      count("field_position", "The column's place in its table, from 1; NULL if it is missing.");
-  public static final Column<String> FIELD_NAME = text("field_name", "The column.");
+      count(
+          "field_position",
+          SHOWN,
+          "The column's place in its table, from 1; NULL if it is missing.");
+  public static final Column<String> FIELD_NAME = text("field_name", SHOWN, "The column.");
   public static final Column<String> DISPLAY_NAME =
-      text("field_display_name", "The name that the config gives it for people.");
+      text("field_display_name", SHOWN, "The name that the config gives it for people.");
   public static final Column<String> DESCRIPTION =
-      text("field_description", "Its description in the config.");
-  public static final Column<Double> WEIGHT = real("field_weight", "Its weight in the config.");
+      text("field_description", SHOWN, "Its description in the config.");
+  public static final Column<Double> WEIGHT =
+      real("field_weight", SHOWN, "Its weight in the config.");
   public static final Column<String> TAGS_JSON =
-      json("field_tags_json", "Its tags in the config, as a JSON array.");
+      json("field_tags_json", SHOWN, "Its tags in the config, as a JSON array.");
   public static final Column<String> FIELD_STATUS =
       word("field_status", Vocabulary.identifiers(FieldStatus.values()), "Whether it is profiled");
   public static final Column<String> FIELD_TYPE =
-      text("field_type", "Its kind of type, such as STRING, INT, FLOAT or TIMESTAMP.");
-  public static final Column<String> NATIVE_TYPE = text("field_native_type", "Its Arrow type.");
+      text("field_type", SHOWN, "Its kind of type, such as STRING, INT, FLOAT or TIMESTAMP.");
+  public static final Column<String> NATIVE_TYPE =
+      text("field_native_type", SHOWN, "Its Arrow type.");
   public static final Column<Boolean> TYPE_DECLARED =
-      flag("type_declared", "False if the type was inferred from the names of Hive folders.");
+      flag(
+          "type_declared", SHOWN, "False if the type was inferred from the names of Hive folders.");
   public static final Column<String> DATASTORE_TYPE =
-      text("datastore_type", "Where the table lies: local or s3.");
-  public static final Column<Long> ROW_COUNT = count("row_count", "The rows that were profiled.");
+      text("datastore_type", SHOWN, "Where the table lies: local or s3.");
+  public static final Column<Long> ROW_COUNT =
+      count("row_count", SHOWN, "The rows that were profiled.");
   public static final Column<Double> COMPLETENESS =
-      real("completeness", "The share of rows in which it is not NULL.");
+      real("completeness", SHOWN, "The share of rows in which it is not NULL.");
   public static final Column<Long> DISTINCT_VALUES =
       count(
           "approximate_distinct_values",
+          SHOWN,
           "Its different values: exact up to 10,000, and within 3% above.");
-  public static final Column<Double> MEAN = real("mean", "The mean of its finite numbers.");
-  public static final Column<Double> MIN = real("min", "The least finite number.");
-  public static final Column<Double> MAX = real("max", "The greatest finite number.");
-  public static final Column<Double> SUM = real("sum", "The sum of its finite numbers.");
-  public static final Column<Double> STD_DEV = real("std_dev", "The sample standard deviation.");
+  public static final Column<Double> MEAN = real("mean", HIDDEN, "The mean of its finite numbers.");
+  public static final Column<Double> MIN = real("min", HIDDEN, "The least finite number.");
+  public static final Column<Double> MAX = real("max", HIDDEN, "The greatest finite number.");
+  public static final Column<Double> SUM = real("sum", HIDDEN, "The sum of its finite numbers.");
+  public static final Column<Double> STD_DEV =
+      real("std_dev", HIDDEN, "The sample standard deviation.");
   public static final Column<Double> KURTOSIS =
-      real("kurtosis", "The excess kurtosis, corrected for bias.");
+      real("kurtosis", HIDDEN, "The excess kurtosis, corrected for bias.");
   public static final Column<Double> SKEWNESS =
-      real("skewness", "The skewness, corrected for bias.");
+      real("skewness", HIDDEN, "The skewness, corrected for bias.");
   public static final Column<Double> ENTROPY =
-      real("entropy", "The Shannon entropy of its values, in bits.");
+      real("entropy", SHOWN, "The Shannon entropy of its values, in bits.");
   public static final Column<Long> MIN_LENGTH =
-      count("min_length", "The shortest text, in code points.");
+      count("min_length", HIDDEN, "The shortest text, in code points.");
   public static final Column<Long> MAX_LENGTH =
-      count("max_length", "The longest text, in code points.");
+      count("max_length", HIDDEN, "The longest text, in code points.");
   public static final Column<Double> UNIQUE_DISTINCT_RATIO =
-      real("unique_distinct_ratio", "The share of its different values that occur just once.");
+      real(
+          "unique_distinct_ratio",
+          SHOWN,
+          "The share of its different values that occur just once.");
   public static final Column<Boolean> IS_NOT_NORMAL =
-      flag("is_not_normal", "Whether the Jarque-Bera test rejects a normal distribution at 5%.");
-  public static final Column<Double> Q1 = real("q1", "The first quartile.");
-  public static final Column<Double> MEDIAN = real("median", "The median.");
-  public static final Column<Double> Q3 = real("q3", "The third quartile.");
+      flag(
+          "is_not_normal",
+          HIDDEN,
+          "Whether the Jarque-Bera test rejects a normal distribution at 5%.");
+  public static final Column<Double> Q1 = real("q1", HIDDEN, "The first quartile.");
+  public static final Column<Double> MEDIAN = real("median", HIDDEN, "The median.");
+  public static final Column<Double> Q3 = real("q3", HIDDEN, "The third quartile.");
   public static final Column<ByteBuffer> KLL =
-      binary("kll", "An Apache DataSketches KLL sketch of doubles.");
+      binary("kll", HIDDEN, "An Apache DataSketches KLL sketch of doubles.");
   public static final Column<String> HISTOGRAM_JSON =
       json(
           "histogram_json",
+          HIDDEN,
           "A JSON array of {value, count}, commonest first; NULL above 100 different values.");
   public static final Column<String> UNMASKED_HISTOGRAM_JSON =
       json(
           "unmasked_histogram_json",
+          HIDDEN,
           "A masked column's histogram with its values, where includeMasked keeps them.");
 
   static final List<Column<?>> COLUMNS =

@@ -4,6 +4,9 @@ import static io.secchi.catalog.table.Column.instant;
 import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.PSEUDONYM;
+import static io.secchi.catalog.table.Disclosure.PSEUDONYMOUS_PATH;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.table.Column.Origin;
@@ -22,26 +25,29 @@ public final class RunColumns {
   }
 
   public static final Column<String> CONNECTOR =
-      text("connector", "The connector that the table belongs to.")
+      text("connector", SHOWN, "The connector that the table belongs to.")
           .from(new Origin.Path(TableName::connector));
   public static final Column<String> TABLE_NAME =
-      text("table_name", "The provider table.").from(new Origin.Path(TableName::table));
+      text("table_name", SHOWN, "The provider table.").from(new Origin.Path(TableName::table));
   public static final Column<String> RESULT_ID =
-      text("result_id", "Identifies one table's result of one kind in one run.");
+      text("result_id", SHOWN, "Identifies one table's result of one kind in one run.");
   public static final Column<String> RUN_ID =
-      text("run_id", "Identifies the run. Join the kinds on it.");
+      text("run_id", SHOWN, "Identifies the run. Join the kinds on it.");
   public static final Column<Instant> CAPTURED_AT =
-      instant("captured_at", "The time that the run speaks of.").from(new Origin.Required());
+      instant("captured_at", SHOWN, "The time that the run speaks of.").from(new Origin.Required());
   public static final Column<String> LIFECYCLE =
       word("lifecycle", Vocabulary.labels(Lifecycle.values()), "Why the table was measured");
   public static final Column<String> PARTITION_PATH =
-      text("partition_path", "The partition that was measured; NULL for the whole table.");
+      text(
+          "partition_path",
+          PSEUDONYMOUS_PATH,
+          "The partition that was measured; NULL for the whole table.");
   public static final Column<String> LABELS_JSON =
-      json("labels_json", "The run's labels, as a JSON object.");
+      json("labels_json", SHOWN, "The run's labels, as a JSON object.");
 
   /** Shared by statistics and control charts. */
   public static final Column<String> DATA_VERSION =
-      text("data_version", "A digest of the measured files' paths, sizes and times.");
+      text("data_version", PSEUDONYM, "A digest of the measured files' paths, sizes and times.");
 
   private RunColumns() {}
 

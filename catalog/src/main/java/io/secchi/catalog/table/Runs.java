@@ -4,6 +4,8 @@ import static io.secchi.catalog.table.Column.count;
 import static io.secchi.catalog.table.Column.instant;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
+import static io.secchi.catalog.table.Disclosure.WITHHELD;
 
 import java.time.Instant;
 import java.util.List;
@@ -22,17 +24,21 @@ public final class Runs {
     FAILED
   }
 
-  public static final Column<Instant> FINISHED_AT = instant("finished_at", "When the work ended.");
+  public static final Column<Instant> FINISHED_AT =
+      instant("finished_at", SHOWN, "When the work ended.");
   public static final Column<String> OPERATION =
       word("operation", Vocabulary.labels(Operation.values()), "What was done");
-  public static final Column<String> TARGET = text("target", "The sidecars that it was done to.");
+  public static final Column<String> TARGET =
+      text("target", SHOWN, "The sidecars that it was done to.");
   public static final Column<String> RUN_STATUS =
       word("run_status", Vocabulary.verdicts(RunStatus.values()), "How it ended");
-  public static final Column<Long> FILES_BEFORE = count("files_before", "The files before.");
-  public static final Column<Long> FILES_AFTER = count("files_after", "The files after.");
-  public static final Column<Long> BYTES_BEFORE = count("bytes_before", "Their size before.");
-  public static final Column<Long> BYTES_AFTER = count("bytes_after", "Their size after.");
-  public static final Column<String> MESSAGE = text("message", "What happened, in one sentence.");
+  public static final Column<Long> FILES_BEFORE = count("files_before", SHOWN, "The files before.");
+  public static final Column<Long> FILES_AFTER = count("files_after", SHOWN, "The files after.");
+  public static final Column<Long> BYTES_BEFORE =
+      count("bytes_before", SHOWN, "Their size before.");
+  public static final Column<Long> BYTES_AFTER = count("bytes_after", SHOWN, "Their size after.");
+  public static final Column<String> MESSAGE =
+      text("message", WITHHELD, "What happened, in one sentence.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.event(

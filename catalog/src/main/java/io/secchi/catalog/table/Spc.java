@@ -6,6 +6,7 @@ import static io.secchi.catalog.table.Column.json;
 import static io.secchi.catalog.table.Column.real;
 import static io.secchi.catalog.table.Column.text;
 import static io.secchi.catalog.table.Column.word;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import java.util.List;
 
@@ -30,33 +31,55 @@ public final class Spc {
 
   private static final Vocabulary STATUSES = Vocabulary.verdicts(SeriesStatus.values());
 
+  private static final Disclosure OF_COUNTS =
+      new Disclosure.ShownWhere(
+          "series_kind IN ('TABLE_ROW_COUNT', 'COLUMN_NULL_PCT', 'COLUMN_DISTINCT_COUNT', 'COLUMN_VALIDATION_FAILURE_PCT')",
+          "Hidden for means and unknown kinds");
+
   public static final Column<String> SERIES_ID =
-      text("series_id", "Identifies the series in its table, such as row_count or null_pct:email.");
+      text(
+          "series_id",
+          SHOWN,
+          "Identifies the series in its table, such as row_count or null_pct:email.");
   public static final Column<String> SERIES_KIND =
       word("series_kind", Vocabulary.labels(SeriesKind.values()), "What the series tracks");
   public static final Column<String> COLUMN_NAME =
-      text("column_name", "The column that is tracked; NULL for the row count.");
-  public static final Column<Double> LATEST_VALUE = real("latest_value", "This run's point.");
-  public static final Column<Double> MEAN = real("mean", "The chart's centre line.");
-  public static final Column<Double> STDDEV = real("stddev", "The baseline's standard deviation.");
+      text("column_name", SHOWN, "The column that is tracked; NULL for the row count.");
+  public static final Column<Double> LATEST_VALUE =
+      real("latest_value", OF_COUNTS, "This run's point.");
+  public static final Column<Double> MEAN = real("mean", OF_COUNTS, "The chart's centre line.");
+  public static final Column<Double> STDDEV =
+      real("stddev", OF_COUNTS, "The baseline's standard deviation.");
   public static final Column<Double> LOWER_WARNING =
-      real("lower_warning2_sigma", "The lower warning limit, two deviations below the mean.");
+      real(
+          "lower_warning2_sigma",
+          OF_COUNTS,
+          "The lower warning limit, two deviations below the mean.");
   public static final Column<Double> UPPER_WARNING =
-      real("upper_warning2_sigma", "The upper warning limit, two deviations above the mean.");
+      real(
+          "upper_warning2_sigma",
+          OF_COUNTS,
+          "The upper warning limit, two deviations above the mean.");
   public static final Column<Double> LOWER_CONTROL =
-      real("lower_control3_sigma", "The lower control limit, three deviations below the mean.");
+      real(
+          "lower_control3_sigma",
+          OF_COUNTS,
+          "The lower control limit, three deviations below the mean.");
   public static final Column<Double> UPPER_CONTROL =
-      real("upper_control3_sigma", "The upper control limit, three deviations above the mean.");
+      real(
+          "upper_control3_sigma",
+          OF_COUNTS,
+          "The upper control limit, three deviations above the mean.");
   public static final Column<Long> POINT_COUNT =
-      count("point_count", "The number of earlier points in the baseline.");
+      count("point_count", SHOWN, "The number of earlier points in the baseline.");
   public static final Column<String> SERIES_STATUS =
       word("series_status", STATUSES, "Where this run's point lies");
   public static final Column<String> OVERALL_STATUS =
       word("overall_status", STATUSES, "The worst status of the table's series in this run");
   public static final Column<Boolean> HAS_VIOLATIONS =
-      flag("has_violations", "Whether the point breaks a control rule.");
+      flag("has_violations", SHOWN, "Whether the point breaks a control rule.");
   public static final Column<String> VIOLATIONS_JSON =
-      json("violations_json", "The broken rules, as a JSON array of {rule, message}.");
+      json("violations_json", OF_COUNTS, "The broken rules, as a JSON array of {rule, message}.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.measurement(

@@ -2,18 +2,20 @@ package io.secchi.catalog.table;
 
 import static io.secchi.catalog.table.Column.count;
 import static io.secchi.catalog.table.Column.json;
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 
 import java.util.List;
 
 /** The columns of {@link Kind#STATS}. */
 public final class Stats {
-  public static final Column<Long> ROW_COUNT = count("row_count", "The table's rows.");
-  public static final Column<Long> COLUMN_COUNT = count("column_count", "The table's columns.");
+  public static final Column<Long> ROW_COUNT = count("row_count", SHOWN, "The table's rows.");
+  public static final Column<Long> COLUMN_COUNT =
+      count("column_count", SHOWN, "The table's columns.");
   public static final Column<Long> TOTAL_BYTE_SIZE =
-      count("total_byte_size", "The size of the table's files on storage.");
-  public static final Column<Long> FILE_COUNT = count("file_count", "The table's files.");
+      count("total_byte_size", SHOWN, "The size of the table's files on storage.");
+  public static final Column<Long> FILE_COUNT = count("file_count", SHOWN, "The table's files.");
   public static final Column<String> SCHEMA_JSON =
-      json("schema_json", "The table's columns and their types, as JSON.");
+      json("schema_json", SHOWN, "The table's columns and their types, as JSON.");
 
   static final List<Column<?>> COLUMNS =
       RunColumns.measurement(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.table.Checks;
+import io.secchi.catalog.table.Disclosure;
 import io.secchi.catalog.table.Row;
 import io.secchi.measure.engine.Numbers;
 import io.secchi.measure.table.HiveFolder;
@@ -18,7 +19,7 @@ import java.util.function.Predicate;
  * they can be masked in the evidence and in the message, now or years later.
  */
 public final class Evidence {
-  public static final String MASKED = "***MASKED***";
+  public static final String MASKED = Disclosure.MASKED;
 
   /** Stands between the reason for a broken check and the engine's own words. */
   public static final String ENGINE_SAYS = " The engine says: ";

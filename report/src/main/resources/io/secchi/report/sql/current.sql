@@ -21,9 +21,11 @@
       ORDER BY captured_at DESC, run_id DESC NULLS LAST) = 1
   ), placed AS (
     -- The order in which they are measured: NULL, text, numbers by value, and ISO 8601 times.
+    -- A user without values gets pseudonyms, which have no order but that of their newest runs.
     SELECT *, row_number() OVER (
       PARTITION BY connector, table_name
-      ORDER BY list_transform(
+      ORDER BY CASE WHEN regexp_matches(partition_path, '=#[0-9a-f]{12}$') THEN captured_at END DESC,
+      list_transform(
         regexp_extract_all(partition_path, '([^/=]*)(/|$)', 1),
         lambda part: CASE
           WHEN part IN ('', '__HIVE_DEFAULT_PARTITION__') THEN (0, 0, '')

@@ -69,6 +69,20 @@ public final class CacheDatabase implements AutoCloseable {
     return (DuckDBConnection) root.duplicate();
   }
 
+  /** A connection that has run these statements. */
+  public DuckDBConnection connect(List<String> setUp) throws SQLException {
+    DuckDBConnection connection = connect();
+    try {
+      for (String statement : setUp) {
+        DuckDb.execute(connection, statement);
+      }
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
   /** The state that a query would read now; empty in the moment in which it changes. */
   public Optional<Snapshot> snapshot() {
     return Optional.ofNullable(snapshot);
@@ -78,7 +92,7 @@ public final class CacheDatabase implements AutoCloseable {
   public synchronized void setQueries(List<Row> queries) throws SQLException {
     // No answer over these rows is remembered, so they are no part of a snapshot.
     try (Transaction transaction = begin()) {
-      transaction.replace(CacheTables.QUERIES, SystemColumns.QUERIES, queries);
+      transaction.replace(CacheTables.QUERIES, CacheTables.QUERY_COLUMNS, queries);
       transaction.commit();
     }
   }

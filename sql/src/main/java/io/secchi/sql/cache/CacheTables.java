@@ -1,5 +1,6 @@
 package io.secchi.sql.cache;
 
+import static io.secchi.catalog.table.Disclosure.SHOWN;
 import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.Layout;
@@ -24,7 +25,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The cache's own tables, and the query over them that stands for each catalog table. */
-public final class CacheTables {
+final class CacheTables {
   /** The file is named after the catalog, so that {@code current_database()} tells the truth. */
   private static final String STORED = Layout.CATALOG + ".cache.";
 
@@ -40,14 +41,14 @@ public final class CacheTables {
   static final String SHAPES = LIVE + "shapes";
 
   /** In history and problems: the file that a row came from. */
-  static final Column<Long> FILE_ID = Column.count("file_id", "");
+  static final Column<Long> FILE_ID = Column.count("file_id", SHOWN, "");
 
-  static final Column<String> KIND = Column.text("kind", "");
-  static final Column<Long> SIZE = Column.count("size", "");
-  static final Column<String> VERSION = Column.text("version", "");
-  static final Column<Boolean> READABLE = Column.flag("readable", "");
-  static final Column<String> SHAPE = Column.text("shape", "");
-  static final Column<String> SCHEMA_DESCRIPTION = Column.text("schema_description", "");
+  static final Column<String> KIND = Column.text("kind", SHOWN, "");
+  static final Column<Long> SIZE = Column.count("size", SHOWN, "");
+  static final Column<String> VERSION = Column.text("version", SHOWN, "");
+  static final Column<Boolean> READABLE = Column.flag("readable", SHOWN, "");
+  static final Column<String> SHAPE = Column.text("shape", SHOWN, "");
+  static final Column<String> SCHEMA_DESCRIPTION = Column.text("schema_description", SHOWN, "");
 
   static final List<Column<?>> FILE_COLUMNS =
       List.of(
@@ -65,6 +66,7 @@ public final class CacheTables {
       List.of(FILE_ID, RunColumns.CONNECTOR, RunColumns.TABLE_NAME);
 
   static final List<Column<?>> PROBLEM_COLUMNS = plus(Problems.COLUMNS, FILE_ID, KIND);
+  static final List<Column<?>> QUERY_COLUMNS = plus(SystemColumns.QUERIES, SystemColumns.VIEWER);
   static final List<Column<?>> LISTED_COLUMNS =
       List.of(
           SystemColumns.TABLE_SCHEMA,
@@ -82,8 +84,8 @@ public final class CacheTables {
 
   private CacheTables() {}
 
-  /** The rows of a catalog table. Every name in the query is fully qualified. */
-  public static String query(CatalogTable table) {
+  /** All rows of a catalog table. Every name in the query is fully qualified. */
+  static String query(CatalogTable table) {
     if (table.source() instanceof Source.Export export) {
       return export.asset().query(CacheTables::history, CacheTables::newest);
     }
@@ -152,7 +154,7 @@ public final class CacheTables {
 
   static List<String> liveDefinitions() {
     return List.of(
-        create(QUERIES, SystemColumns.QUERIES),
+        create(QUERIES, QUERY_COLUMNS),
         create(LISTED, LISTED_COLUMNS),
         create(SHAPES, SHAPE_COLUMNS));
   }

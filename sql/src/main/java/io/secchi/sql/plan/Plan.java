@@ -1,8 +1,12 @@
 package io.secchi.sql.plan;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.secchi.catalog.table.ColumnType;
 import io.secchi.sql.schema.Need;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -11,4 +15,12 @@ import java.util.Set;
  * @param text the relational plan, or the reason why there is none
  * @param parameterTypes by position from 0, for those that the query's columns decide
  */
-public record Plan(String text, Set<Need> needs, Map<Integer, ColumnType> parameterTypes) {}
+public record Plan(String text, Set<Need> needs, Map<Integer, ColumnType> parameterTypes) {
+  /** The plan for a user who sees these connectors only, and so depends on no others. */
+  public Plan onlyOf(Optional<Set<String>> granted) {
+    return new Plan(
+        text,
+        needs.stream().map(need -> need.onlyOf(granted)).collect(toCollection(LinkedHashSet::new)),
+        parameterTypes);
+  }
+}

@@ -1,13 +1,16 @@
 package io.secchi.sql.request;
 
 import io.secchi.catalog.SecchiException;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * What one user may see.
  *
- * @param connectors spelled exactly as their folders are; absent for all, present and future
+ * @param connectors spelled exactly as their folders are, and kept in order; absent for all,
+ *     present and future
  * @param values whether they see values that came from a provider's rows
  * @param admin whether they see the queries of all users
  */
@@ -21,7 +24,7 @@ public record Grants(Optional<Set<String>> connectors, boolean values, boolean a
    * @throws SecchiException for an admin from whom something is to be hidden
    */
   public Grants {
-    connectors = connectors.map(Set::copyOf);
+    connectors = connectors.map(names -> Collections.unmodifiableSet(new TreeSet<>(names)));
     if (admin && (connectors.isPresent() || !values)) {
       throw SecchiException.invalid(
           "An admin sees every user's queries and errors, so nothing can be hidden from one. Leave out --admin, or --connectors and --no-values.");

@@ -19,6 +19,10 @@ public record Session(
     return new Session(user, grants, Optional.empty(), TypeSet.ARROW, false);
   }
 
+  public Viewer viewer() {
+    return new Viewer(user, grants);
+  }
+
   /** The result types that a client can read. */
   public enum TypeSet {
     ARROW,

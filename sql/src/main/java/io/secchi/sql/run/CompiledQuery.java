@@ -10,10 +10,15 @@ import io.secchi.sql.syntax.SqlSource;
 import java.util.List;
 import java.util.Set;
 
-/** A user's query, ready for DuckDB. */
+/**
+ * A user's query, ready for DuckDB.
+ *
+ * @param setUp the statements that its connection must run first
+ */
 public record CompiledQuery(
     SqlSource source,
     boolean isExplain,
+    List<String> setUp,
     PrintedQuery printed,
     Set<CatalogTable> tables,
     Plan plan,

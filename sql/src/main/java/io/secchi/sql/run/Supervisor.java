@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,11 +44,15 @@ public final class Supervisor implements AutoCloseable {
             TimeUnit.MILLISECONDS);
   }
 
-  /** Waits for a slot, and connects. The caller closes the result to give both back. */
-  public Watch admit(CacheDatabase database, Cancellation cancellation) throws SQLException {
+  /**
+   * Waits for a slot, connects, and runs the statements of {@code setUp}. The caller closes the
+   * result to give slot and connection back.
+   */
+  public Watch admit(CacheDatabase database, List<String> setUp, Cancellation cancellation)
+      throws SQLException {
     slots.acquire(cancellation);
     try {
-      return new Watch(database.connect(), cancellation);
+      return new Watch(database.connect(setUp), cancellation);
     } catch (SQLException | RuntimeException e) {
       slots.release();
       throw e;

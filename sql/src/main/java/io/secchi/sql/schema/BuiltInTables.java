@@ -56,7 +56,12 @@ public final class BuiltInTables {
 
   private BuiltInTables() {}
 
-  static List<CatalogColumn> columnsOf(RowKind kind) {
+  /** In the order of their names. */
+  public static List<String> schemas() {
+    return SCHEMA_DESCRIPTIONS.keySet().stream().sorted().toList();
+  }
+
+  public static List<CatalogColumn> columnsOf(RowKind kind) {
     return requireNonNull(COLUMNS.get(kind));
   }
 
@@ -109,7 +114,7 @@ public final class BuiltInTables {
         new CatalogTable(
             Layout.DIAGNOSTICS,
             "queries",
-            "The last 1,000 queries that ended on this server.",
+            "Of the last 1,000 queries that ended on this server, your own; for an admin, all.",
             CatalogColumn.of(SystemColumns.QUERIES),
             Fixed.QUERIES));
     tables.add(

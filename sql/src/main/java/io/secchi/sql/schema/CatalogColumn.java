@@ -1,17 +1,21 @@
 package io.secchi.sql.schema;
 
 import io.secchi.catalog.table.Column;
+import io.secchi.catalog.table.Disclosure;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** A column that users can query. */
-public record CatalogColumn(String name, DataType type, String description) {
+public record CatalogColumn(String name, DataType type, Disclosure disclosure, String description) {
   static List<CatalogColumn> of(List<Column<?>> columns) {
     return columns.stream()
         .map(
             column ->
                 new CatalogColumn(
-                    column.name(), new DataType.Scalar(column.type()), column.description()))
+                    column.name(),
+                    new DataType.Scalar(column.type()),
+                    column.disclosure(),
+                    column.description()))
         .toList();
   }
 

@@ -5,6 +5,7 @@ import io.secchi.catalog.table.Anomalies;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ColumnType;
 import io.secchi.catalog.table.Definitions;
+import io.secchi.catalog.table.Disclosure;
 import io.secchi.catalog.table.Profiles;
 import io.secchi.sql.schema.DataType.ListOf;
 import io.secchi.sql.schema.DataType.Scalar;
@@ -155,7 +156,8 @@ final class ExportColumns {
   private ExportColumns() {}
 
   private static Derived derived(String name, DataType type, String description, String sql) {
-    return new Derived(new CatalogColumn(name, type, description), sql);
+    // It is derived from what its user may see, so nothing is left to hide.
+    return new Derived(new CatalogColumn(name, type, Disclosure.SHOWN, description), sql);
   }
 
   private static Derived stored(Column<?> column) {

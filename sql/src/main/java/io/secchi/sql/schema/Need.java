@@ -69,6 +69,11 @@ public record Need(
     return new Need(kinds, both(connectors, someConnectors), both(tables, someTables), complete);
   }
 
+  /** This need, for a user who sees the rows of these connectors only. */
+  public Need onlyOf(Optional<Set<String>> granted) {
+    return new Need(kinds, both(connectors, granted), tables, complete);
+  }
+
   /** Whether a folder must be loaded first. One of samples may hold the rows of any table. */
   public boolean covers(LakeFolder folder) {
     return folder instanceof SampleFolder

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.table.Disclosure;
 import io.secchi.catalog.table.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,8 @@ class TableReferenceTest {
             <!-- Generated from the declarations: bin/test -Dsecchi.updateDocs=true -->
 
             All tables are in the catalog `providers_quality`, which is the default. Any column can be NULL.
-            [The catalog](catalog.md) says how names are matched and how files become rows.
+            [The catalog](catalog.md) says how names are matched and how files become rows,
+            and [Access](access.md#values) what a user with `--no-values` gets.
             """);
     for (List<CatalogTable> tables : shapes.values()) {
       CatalogTable last = tables.get(tables.size() - 1);
@@ -64,14 +66,20 @@ class TableReferenceTest {
       } else {
         page.append("\n## %s\n\n%s\n".formatted(last, last.description()));
       }
-      page.append("\n| Column | Type | Meaning |\n|---|---|---|\n");
+      boolean hides =
+          last.columns().stream().anyMatch(column -> column.disclosure() != Disclosure.SHOWN);
+      page.append(
+          hides
+              ? "\n| Column | Type | Meaning | With `--no-values` |\n|---|---|---|---|\n"
+              : "\n| Column | Type | Meaning |\n|---|---|---|\n");
       for (CatalogColumn column : last.columns()) {
         page.append(
-            "| `%s` | %s | %s |\n"
+            "| `%s` | %s | %s |%s\n"
                 .formatted(
                     column.name(),
                     column.type().sqlName(),
-                    column.description().replace("<", "&lt;")));
+                    column.description().replace("<", "&lt;"),
+                    hides ? " " + column.disclosure().description() + " |" : ""));
       }
     }
     return page.toString();
