@@ -2,10 +2,15 @@ package io.secchi.catalog;
 
 import io.secchi.catalog.storage.LocalStorage;
 import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.s3.S3Address;
+import io.secchi.catalog.storage.s3.S3Settings;
+import io.secchi.catalog.storage.s3.S3Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A lake's storage, and where in it the sidecars lie. */
 public final class Lake {
@@ -21,9 +26,14 @@ public final class Lake {
    * @throws SecchiException if there is no folder there
    */
   public static Lake open(String location) {
+    Optional<S3Address> address = S3Address.parse(location);
+    if (address.isPresent()) {
+      return open(address.get());
+    }
     if (location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*")) {
       throw SecchiException.invalid(
-          "The lake %s is a URL. Give the path of a local or mounted folder.".formatted(location));
+          "The lake %s is a URL. Give the path of a folder, or s3://bucket/prefix."
+              .formatted(location));
     }
     Path root = Path.of(location).toAbsolutePath().normalize();
     if (!Files.isDirectory(root)) {
@@ -32,11 +42,9 @@ public final class Lake {
               .formatted(
                   root, Files.exists(root) ? "is a file" : "does not exist", Layout.CATALOG));
     }
-    // Opened one level too deep, the lake would look empty, and so free of failures.
+
     if (root.endsWith(Layout.CATALOG) && !Files.isDirectory(root.resolve(Layout.CATALOG))) {
-      throw SecchiException.invalid(
-          "%s is the sidecar folder of a lake. Give the folder above it: %s"
-              .formatted(root, root.getParent()));
+      throw tooDeep(root, root.getParent());
     }
     return new Lake(new LocalStorage(root));
   }
@@ -78,6 +86,25 @@ public final class Lake {
   @Override
   public String toString() {
     return storage.toString();
+  }
+
+  private static Lake open(S3Address root) {
+    S3Storage storage = new S3Storage(root, S3Settings.UNSTATED);
+    if (!storage.isFolder("")) {
+      throw SecchiException.notFound(
+          "The lake %s does not exist: no key starts with %s/. Give the prefix that holds %s/."
+              .formatted(root, root.key(), Layout.CATALOG));
+    }
+    if (root.name().equals(Layout.CATALOG) && !storage.isFolder(Layout.CATALOG)) {
+      throw tooDeep(root, root.parent());
+    }
+    return new Lake(storage);
+  }
+
+  /** Opened one level too deep, a lake would look empty, and so free of failures. */
+  private static SecchiException tooDeep(Object root, @Nullable Object parent) {
+    return SecchiException.invalid(
+        "%s is the sidecar folder of a lake. Give the folder above it: %s".formatted(root, parent));
   }
 
   private List<String> folders(String path) {

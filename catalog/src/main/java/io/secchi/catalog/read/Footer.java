@@ -6,6 +6,7 @@ import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -57,7 +58,7 @@ public record Footer(List<SchemaElement> schema, Map<String, String> keys, long 
       return Optional.empty();
     }
     int first = (int) Math.min(file.size(), FIRST_READ);
-    byte[] tail = storage.read(file.path(), file.size() - first, first);
+    byte[] tail = storage.read(file, file.size() - first, first);
     if (endsWith(tail, ENCRYPTED_MAGIC)) {
       throw SecchiException.unreadable("it is encrypted");
     }
@@ -72,11 +73,24 @@ public record Footer(List<SchemaElement> schema, Map<String, String> keys, long 
     }
     if (length + TRAILER > tail.length) {
       int whole = length + TRAILER;
-      byte[] start = storage.read(file.path(), file.size() - whole, whole - first);
+      byte[] start = storage.read(file, file.size() - whole, whole - first);
       tail = ByteBuffer.allocate(whole).put(start).put(tail).array();
     }
     return Optional.of(
         parse(new ByteArrayInputStream(tail, tail.length - TRAILER - length, length)));
+  }
+
+  /** A whole Parquet file that has these columns, and no row. */
+  public static byte[] withoutRows(FileMetaData metadata) throws IOException {
+    ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    Util.writeFileMetaData(metadata.deepCopy().setRow_groups(List.of()).setNum_rows(0), footer);
+    return ByteBuffer.allocate(MAGIC.length + footer.size() + TRAILER)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(MAGIC)
+        .put(footer.toByteArray())
+        .putInt(footer.size())
+        .put(MAGIC)
+        .array();
   }
 
   public Optional<String> key(String name) {

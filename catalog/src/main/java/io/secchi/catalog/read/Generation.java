@@ -104,7 +104,7 @@ public record Generation(long number, Map<String, Replaced> replaces) {
       MessageDigest digest = MessageDigest.getInstance("SHA-256");
       for (long offset = 0; offset < file.size(); offset += DIGEST_CHUNK) {
         digest.update(
-            storage.read(file.path(), offset, (int) Math.min(DIGEST_CHUNK, file.size() - offset)));
+            storage.read(file, offset, (int) Math.min(DIGEST_CHUNK, file.size() - offset)));
       }
       return storage
           .find(file.path())

@@ -1,7 +1,7 @@
 package io.secchi.catalog.read;
 
 import io.secchi.catalog.Sidecar;
-import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.table.Column;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,15 +32,17 @@ final class SharedScan {
 
   /** Fills {@code target}, and throws if any of the files cannot be decoded. */
   static List<Decoded.Part> decode(
-      Storage storage,
+      LocalFiles local,
       List<Sidecar> files,
       List<Column<?>> declared,
       VectorSchemaRoot target,
       BufferAllocator memory)
       throws IOException {
     ArrowNative.load();
-    String[] uris =
-        files.stream().map(file -> storage.uri(file.path()).toASCIIString()).toArray(String[]::new);
+    String[] uris = new String[files.size()];
+    for (int index = 0; index < uris.length; index++) {
+      uris[index] = local.path(files.get(index).file()).toUri().toASCIIString();
+    }
     try (FileSystemDatasetFactory factory =
         new FileSystemDatasetFactory(
             memory, NativeMemoryPool.getDefault(), FileFormat.PARQUET, uris)) {

@@ -4,11 +4,13 @@ import io.secchi.catalog.Causes;
 import io.secchi.catalog.SampleFolder;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.Sidecar;
+import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.RowKind;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,6 +34,9 @@ public final class SidecarReader {
 
   private static final int FILES_PER_SCAN = 256;
   private static final long ROWS_PER_SCAN = 128 * 1024;
+
+  /** Bounds the disk that copies of an object store's files take at one time. */
+  private static final long BYTES_PER_FETCH = 256L << 20;
 
   /** Learns the outcome of every file, exactly once. */
   public interface Listener {
@@ -83,11 +88,24 @@ public final class SidecarReader {
 
   /** Decodes on several threads, and calls the listener on this one. */
   public void read(List<Sidecar> sidecars, Listener listener) {
+    for (int end = 0; end < sidecars.size(); ) {
+      int start = end;
+      for (long bytes = 0; end < sidecars.size() && bytes < BYTES_PER_FETCH; end++) {
+        bytes += sidecars.get(end).file().size();
+      }
+      List<Sidecar> some = sidecars.subList(start, end);
+      try (LocalFiles local = storage.fetch(some.stream().map(Sidecar::file).toList())) {
+        read(some, local, listener);
+      }
+    }
+  }
+
+  private void read(List<Sidecar> sidecars, LocalFiles local, Listener listener) {
     try (OrderedWork<Scanned> work =
-        new OrderedWork<>(scanned -> tell(scanned, listener), Scanned::close)) {
+        new OrderedWork<>(scanned -> tell(scanned, local, listener), Scanned::close)) {
       Map<Shape, Scan> scans = new LinkedHashMap<>();
       for (Sidecar sidecar : sidecars) {
-        Optional<Footer> footer = footer(sidecar, listener);
+        Optional<Footer> footer = footer(sidecar, local, listener);
         if (footer.isEmpty()) {
           continue;
         }
@@ -99,44 +117,46 @@ public final class SidecarReader {
         scan.rows += footer.get().rowCount();
         if (scan.files.size() == FILES_PER_SCAN || scan.rows >= ROWS_PER_SCAN) {
           scans.remove(shape);
-          work.add(() -> decode(scan.files));
+          work.add(() -> decode(scan.files, local));
         }
       }
-      scans.values().forEach(scan -> work.add(() -> decode(scan.files)));
+      scans.values().forEach(scan -> work.add(() -> decode(scan.files, local)));
       work.finish();
     }
   }
 
   /** Empty once the listener has been told why the file cannot be scanned. */
-  private Optional<Footer> footer(Sidecar sidecar, Listener listener) {
+  private Optional<Footer> footer(Sidecar sidecar, LocalFiles local, Listener listener) {
     try {
+      // For its reason, if the file could not be fetched.
+      Path unusedPath = local.path(sidecar.file());
       Optional<Footer> footer = Footer.read(storage, sidecar.file());
       if (footer.isPresent()) {
         requireKnownFormat(footer.get());
         // For its refusal of a list that makes no sense.
         Optional<Generation> unused = Generation.of(sidecar, footer.get());
-      } else if (sidecar.folder() instanceof SampleFolder && !isCurrent(sidecar)) {
+      } else if (sidecar.folder() instanceof SampleFolder && !local.isCurrent(sidecar.file())) {
         // It is not growing: a month's file was replaced, and its footer lies elsewhere now.
         listener.outdated(sidecar);
-      } else if (isRecent(sidecar.file())) {
+      } else if (!local.areCopies() && isRecent(sidecar.file())) {
         listener.stillBeingWritten(sidecar);
       } else {
-        fail(sidecar, "it has no Parquet footer, so it was cut short or is not Parquet", listener);
+        fail(sidecar, Footer.MISSING, local, listener);
       }
       return footer;
     } catch (IOException | SecchiException e) {
-      fail(sidecar, Causes.describe(e), listener);
+      fail(sidecar, Causes.describe(e), local, listener);
       return Optional.empty();
     }
   }
 
-  private Scanned decode(List<Sidecar> files) {
+  private Scanned decode(List<Sidecar> files, LocalFiles local) {
     RowKind kind = files.get(0).folder().kind();
     List<Column<?>> columns = columnsOf.apply(kind);
     VectorSchemaRoot rows = VectorSchemaRoot.create(Column.schema(columns), memory);
     try {
-      List<Decoded.Part> parts = SharedScan.decode(storage, files, columns, rows, memory);
-      if (!files.stream().allMatch(this::isCurrent)) {
+      List<Decoded.Part> parts = SharedScan.decode(local, files, columns, rows, memory);
+      if (!files.stream().map(Sidecar::file).allMatch(local::isCurrent)) {
         throw SecchiException.unreadable("it changed while it was read");
       }
       return new Scanned(files, new Decoded(kind, rows, parts), null);
@@ -146,42 +166,38 @@ public final class SidecarReader {
     }
   }
 
-  private void tell(Scanned scanned, Listener listener) {
+  private void tell(Scanned scanned, LocalFiles local, Listener listener) {
     try (scanned) {
       List<Sidecar> files = scanned.files();
       Exception failure = scanned.failure();
       if (failure == null) {
         listener.decoded(scanned.decoded());
       } else if (files.size() == 1) {
-        fail(files.get(0), describe(failure, files.get(0)), listener);
+        fail(files.get(0), describe(failure, files.get(0), local), local, listener);
       } else {
         // Halving finds the bad files, and keeps the others in large scans.
-        tell(decode(files.subList(0, files.size() / 2)), listener);
-        tell(decode(files.subList(files.size() / 2, files.size())), listener);
+        tell(decode(files.subList(0, files.size() / 2), local), local, listener);
+        tell(decode(files.subList(files.size() / 2, files.size()), local), local, listener);
       }
     }
   }
 
-  private void fail(Sidecar sidecar, String cause, Listener listener) {
-    if (isCurrent(sidecar)) {
+  private static void fail(Sidecar sidecar, String cause, LocalFiles local, Listener listener) {
+    if (local.isCurrent(sidecar.file())) {
       listener.unreadable(sidecar, cause.endsWith(".") ? cause : cause + ".");
     } else {
       listener.outdated(sidecar);
     }
   }
 
-  private boolean isCurrent(Sidecar sidecar) {
-    try {
-      return storage.find(sidecar.path()).equals(Optional.of(sidecar.file()));
-    } catch (IOException e) {
-      // Nothing says that it changed, so what reading it gave stands.
-      return true;
-    }
-  }
-
   /** Arrow's messages hold the file's full path, which is not for a server's users to see. */
-  private String describe(Exception failure, Sidecar sidecar) {
-    return Causes.describe(failure).replace(storage.uri(sidecar.path()).getPath(), sidecar.path());
+  private static String describe(Exception failure, Sidecar sidecar, LocalFiles local) {
+    try {
+      return Causes.describe(failure)
+          .replace(local.path(sidecar.file()).toString(), sidecar.path());
+    } catch (IOException e) {
+      return Causes.describe(e);
+    }
   }
 
   private static boolean isRecent(StoredFile file) {

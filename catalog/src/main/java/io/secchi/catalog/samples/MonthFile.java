@@ -1,8 +1,14 @@
 package io.secchi.catalog.samples;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.duckdb.ArrowFeed;
 import io.secchi.catalog.read.ArrowNative;
+import io.secchi.catalog.read.Footer;
+import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ColumnType;
 import io.secchi.catalog.table.ErrorSamples;
@@ -30,6 +36,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.VectorSchemaRootAppender;
+import org.apache.parquet.format.FileMetaData;
 
 /**
  * One month of samples in memory, in the types that DQOps stores. Arrow writes the file, because
@@ -111,6 +118,10 @@ final class MonthFile implements AutoCloseable {
 
   /** Writes the rows uncompressed. Arrow's writer chooses the file's name, in an empty folder. */
   void writeTo(Path file) throws IOException {
+    if (isEmpty()) {
+      writeColumnsOnly(file);
+      return;
+    }
     Path folder = Files.createTempDirectory("secchi-");
     Path written = folder.resolve("0");
     try (ArrowReader batch = ArrowFeed.reader(samples, memory)) {
@@ -134,6 +145,19 @@ final class MonthFile implements AutoCloseable {
   @Override
   public void close() {
     samples.close();
+  }
+
+  /**
+   * Arrow makes no file of no rows. So it writes one of NULLs, of which only the schema is kept.
+   */
+  private void writeColumnsOnly(Path file) throws IOException {
+    add(List.of(Row.EMPTY));
+    writeTo(file);
+    clear();
+    Storage folder = new LocalStorage(requireNonNull(file.getParent()));
+    StoredFile written = folder.find(file.getFileName().toString()).orElseThrow();
+    FileMetaData metadata = Footer.metadata(folder, written).orElseThrow();
+    Files.write(file, Footer.withoutRows(metadata));
   }
 
   private void append(VectorSchemaRoot more) {

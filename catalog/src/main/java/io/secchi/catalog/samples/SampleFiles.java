@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.secchi.catalog.SampleFolder;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.ErrorSamples;
@@ -123,17 +124,19 @@ public final class SampleFiles {
           path,
           scratch -> {
             try (MonthFile month = new MonthFile(memory)) {
-              if (storage.find(path).isPresent()) {
-                month.load(storage.uri(path));
+              Optional<StoredFile> stored = storage.find(path);
+              if (stored.isPresent()) {
+                try (LocalFiles local = storage.fetch(List.of(stored.get()))) {
+                  month.load(local.path(stored.get()).toUri());
+                }
               }
               if (!edit.test(month)) {
                 return Storage.Update.Outcome.UNCHANGED;
               }
-              if (month.isEmpty()) {
-                return Storage.Update.Outcome.DELETED;
-              }
               month.writeTo(scratch);
-              return Storage.Update.Outcome.REPLACED;
+              return month.isEmpty()
+                  ? Storage.Update.Outcome.DELETED
+                  : Storage.Update.Outcome.REPLACED;
             }
           });
     } catch (IOException e) {

@@ -121,8 +121,8 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
-  public byte[] read(String path, long offset, int length) throws IOException {
-    try (FileChannel channel = FileChannel.open(resolve(path))) {
+  public byte[] read(StoredFile file, long offset, int length) throws IOException {
+    try (FileChannel channel = FileChannel.open(resolve(file.path()))) {
       ByteBuffer bytes = ByteBuffer.allocate(length);
       while (bytes.hasRemaining()) {
         if (channel.read(bytes, offset + bytes.position()) < 0) {
@@ -134,8 +134,18 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
+  public LocalFiles fetch(List<StoredFile> files) {
+    return new FilesInPlace(this);
+  }
+
+  @Override
   public URI uri(String path) {
     return root.resolve(path).toUri();
+  }
+
+  @Override
+  public String address(String path) {
+    return root.resolve(path).toString();
   }
 
   @Override
@@ -200,9 +210,9 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
-  public Watcher watch(String folder) {
+  public Optional<Watcher> watch(String folder) {
     FolderTimes times = new FolderTimes(root.resolve(folder));
-    return () -> times.changed().stream().map(this::pathOf).collect(toSet());
+    return Optional.of(() -> times.changed().stream().map(this::pathOf).collect(toSet()));
   }
 
   @Override

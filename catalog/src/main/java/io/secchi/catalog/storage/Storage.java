@@ -2,6 +2,7 @@ package io.secchi.catalog.storage;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,8 @@ import java.util.function.Predicate;
 
 /**
  * The few things that Secchi asks of a folder or an object store. Paths start at the lake's top and
- * have {@code /} between their parts. Implementations are safe to share between threads.
+ * have {@code /} between their parts. Implementations are safe to share between threads. An {@link
+ * IOException} is the fault of one path; any method may also throw an {@link OutageException}.
  */
 public interface Storage {
   /** Produces a file's content. */
@@ -31,7 +33,9 @@ public interface Storage {
     }
 
     /**
-     * Creates {@code scratch} if it replaces the file. It may be called again if a race is lost.
+     * Creates {@code scratch} unless the file stays unchanged. For a deleted file that is its empty
+     * form, which a store keeps if it cannot delete safely. It may be called again if a race is
+     * lost.
      */
     Outcome apply(Path scratch) throws IOException;
   }
@@ -56,14 +60,43 @@ public interface Storage {
    */
   List<StoredFile> files(String folder, Predicate<String> skipped) throws IOException;
 
+  /** The files directly in {@code folder}, sorted by path; none if it does not exist. */
+  default List<StoredFile> filesIn(String folder) throws IOException {
+    return files(folder, Set.copyOf(folders(folder))::contains);
+  }
+
   /** The file as it is now, if there is one. */
   Optional<StoredFile> find(String path) throws IOException;
 
-  /** Exactly {@code length} bytes of a file. */
-  byte[] read(String path, long offset, int length) throws IOException;
+  /** Whether each of these files is still what it was when it was listed. */
+  default boolean areUnchanged(List<StoredFile> files) throws IOException {
+    for (StoredFile file : files) {
+      if (!find(file.path()).equals(Optional.of(file))) {
+        return false;
+      }
+    }
+    return true;
+  }
 
-  /** The address under which Arrow's native readers find a file or folder. */
+  /** Exactly {@code length} bytes of a file. An object store gives only the version asked for. */
+  byte[] read(StoredFile file, long offset, int length) throws IOException;
+
+  /** The same, of whichever version the path has now. */
+  default byte[] read(String path, long offset, int length) throws IOException {
+    return read(find(path).orElseThrow(() -> new NoSuchFileException(path)), offset, length);
+  }
+
+  /** Brings files onto this machine's disk, unless they are there. The caller closes the result. */
+  LocalFiles fetch(List<StoredFile> files);
+
+  /** The {@code file:} or {@code s3:} URI of a file or folder. It costs no request. */
   URI uri(String path);
+
+  /**
+   * The same as people and DuckDB write it, with no escapes: a full path, or {@code
+   * s3://bucket/key}.
+   */
+  String address(String path);
 
   /** Stores a file durably. Readers see all of it or none of it. */
   void put(String path, Content content) throws IOException;
@@ -81,5 +114,6 @@ public interface Storage {
   /** Deletes a file, if it is still there. */
   void delete(String path) throws IOException;
 
-  Watcher watch(String folder) throws IOException;
+  /** Empty if only listing all of the folder's files can tell what has changed. */
+  Optional<Watcher> watch(String folder) throws IOException;
 }

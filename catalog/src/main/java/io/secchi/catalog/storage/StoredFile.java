@@ -9,6 +9,25 @@ import java.time.Instant;
  * @param version changes when the content does: a modification time or an ETag
  */
 public record StoredFile(String path, long size, Instant modifiedAt, String version) {
+  /** The same version of the file, known by another path. */
+  public StoredFile at(String otherPath) {
+    return new StoredFile(otherPath, size, modifiedAt, version);
+  }
+
+  /** The time is left out: a store's listing gives it more precisely than its other answers do. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof StoredFile file
+        && path.equals(file.path)
+        && size == file.size
+        && version.equals(file.version);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * path.hashCode() + version.hashCode();
+  }
+
   /** The last part of the path. */
   public String name() {
     return path.substring(path.lastIndexOf('/') + 1);

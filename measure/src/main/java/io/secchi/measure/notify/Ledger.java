@@ -39,7 +39,7 @@ record Ledger(Storage storage, String path) {
         return Optional.of(Map.of());
       }
       JsonNode json =
-          Json.MAPPER.readTree(storage.read(path, 0, Math.toIntExact(file.get().size())));
+          Json.MAPPER.readTree(storage.read(file.get(), 0, Math.toIntExact(file.get().size())));
       Map<Subject, String> troubles = new HashMap<>();
       json.path("troubles")
           .forEach(entry -> troubles.put(Subject.of(entry), entry.path("state").asText()));

@@ -6,6 +6,7 @@ import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.Digests;
 import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +37,11 @@ public record TableFiles(
             .flatMap(file -> Stream.of(below(file), Long.toString(file.size()), file.version())));
   }
 
+  /** Each file's {@code file:} or {@code s3:} URI, for an engine that reads them by itself. */
+  public List<URI> uris() {
+    return files.stream().map(file -> storage.uri(file.path())).toList();
+  }
+
   public long bytes() {
     return files.stream().mapToLong(StoredFile::size).sum();
   }
@@ -43,12 +49,7 @@ public record TableFiles(
   /** Whether each file is still what it was when it was listed. */
   public boolean areUnchanged() {
     try {
-      for (StoredFile file : files) {
-        if (!storage.find(file.path()).equals(Optional.of(file))) {
-          return false;
-        }
-      }
-      return true;
+      return storage.areUnchanged(files);
     } catch (IOException e) {
       return false;
     }

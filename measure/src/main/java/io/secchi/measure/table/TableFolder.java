@@ -9,7 +9,6 @@ import io.secchi.measure.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,11 +32,9 @@ public record TableFolder(Storage storage, String path) {
   /** Each table's name, and the paths that claim it. */
   public SortedMap<String, List<String>> tables() {
     try {
-      Set<String> folders = new LinkedHashSet<>(storage.folders(path));
+      List<String> folders = storage.folders(path);
       Stream<String> files =
-          storage.files(path, folders::contains).stream()
-              .map(StoredFile::name)
-              .filter(TableFolder::hasExtension);
+          storage.filesIn(path).stream().map(StoredFile::name).filter(TableFolder::hasExtension);
       SortedMap<String, List<String>> tables = new TreeMap<>();
       Stream.concat(folders.stream(), files)
           .filter(name -> !isHidden(name))
@@ -45,7 +42,7 @@ public record TableFolder(Storage storage, String path) {
               name ->
                   tables
                       .computeIfAbsent(withoutExtension(name), unused -> new ArrayList<>())
-                      .add(path + "/" + name));
+                      .add(path.isEmpty() ? name : path + "/" + name));
       return tables;
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot list " + path, e);
@@ -124,7 +121,7 @@ public record TableFolder(Storage storage, String path) {
   private static boolean startsLikeParquet(Storage storage, StoredFile file) throws IOException {
     return file.size() >= MAGIC.length
         && !file.name().matches("(?i).*\\.(tmp|bak|part|inprogress|_COPYING_)|.*~")
-        && Arrays.equals(storage.read(file.path(), 0, MAGIC.length), MAGIC);
+        && Arrays.equals(storage.read(file, 0, MAGIC.length), MAGIC);
   }
 
   private static boolean hasExtension(String name) {

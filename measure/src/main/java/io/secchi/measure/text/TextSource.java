@@ -47,7 +47,7 @@ record TextSource(String name, Path location, Charset charset) {
       Storage storage, StoredFile file, Optional<Charset> stated, Consumer<String> warnings) {
     String start;
     try {
-      start = latin(storage.read(file.path(), 0, (int) Math.min(file.size(), 8)));
+      start = latin(storage.read(file, 0, (int) Math.min(file.size(), 8)));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot read " + file.path(), e);
     }

@@ -85,7 +85,7 @@ final class Mirror {
     reader = new SidecarReader(lake.storage(), memory, RowKind::servedColumns);
     files = CachedFiles.load(database);
     for (String top : Layout.SERVED_FOLDERS) {
-      watchers.add(lake.storage().watch(top));
+      lake.storage().watch(top).ifPresent(watchers::add);
     }
     survey = LakeSurvey.of(lake);
     suspect.addAll(allFolders());

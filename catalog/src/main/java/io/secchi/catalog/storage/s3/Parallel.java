@@ -1,0 +1,55 @@
+package io.secchi.catalog.storage.s3;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Makes several requests at a time, since each spends most of its time waiting. */
+public final class Parallel {
+  static final int WIDTH = 16;
+
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(
+          job -> {
+            Thread thread = new Thread(job, "secchi-s3");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private Parallel() {}
+
+  /** After a failure no further job is started, and it is thrown once the running ones end. */
+  public static <T> void forEach(List<T> jobs, Consumer<T> work) {
+    AtomicInteger next = new AtomicInteger();
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    Runnable worker =
+        () -> {
+          try {
+            for (int job = next.getAndIncrement();
+                job < jobs.size() && failure.get() == null;
+                job = next.getAndIncrement()) {
+              work.accept(jobs.get(job));
+            }
+          } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+          }
+        };
+    List<CompletableFuture<Void>> others =
+        Stream.generate(() -> CompletableFuture.runAsync(worker, THREADS))
+            .limit(Math.max(0, Math.min(WIDTH, jobs.size()) - 1))
+            .toList();
+    worker.run();
+    others.forEach(CompletableFuture::join);
+    if (failure.get() instanceof Error error) {
+      throw error;
+    }
+    if (failure.get() instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+}
