@@ -11,6 +11,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -144,6 +145,21 @@ def write_small_tables(lake: Path, tables: Sequence[str]) -> None:
     measuring.write_customers(folder)
 
 
+def checks_and_series_by_hand(lake: Path, tables: Sequence[str]) -> float:
+    """The least that DuckDB must be asked, on every core: no profile, no samples, nothing stored."""
+    folder = lake / "providers/shop"
+
+    def ask(table: str) -> None:
+        with db.cursor() as own:
+            own.execute(f"CREATE TEMP VIEW orders AS FROM '{folder / table}/*.parquet'")
+            own.sql(measuring.fused_sql(SMALL_ROWS)).to_arrow_table()
+
+    with duckdb.connect() as db, ThreadPoolExecutor(os.cpu_count()) as threads:
+        db.execute(f"SET GLOBAL disabled_optimizers = '{measuring.SLOW_REWRITE}'")
+        db.read_parquet(str(folder / "customers.parquet")).to_table("customers")
+        return timed(lambda: list(threads.map(ask, tables))).seconds
+
+
 def run_small_tables(settings: Settings) -> Iterator[Figure]:
     """Secchi has everything on: checks, series, profiles and samples. Soda has the checks alone.
 
@@ -157,6 +173,10 @@ def run_small_tables(settings: Settings) -> Iterator[Figure]:
     warm_up(settings, SODA)
     before = by_rival(SODA, lake, tables)
     measured = measuring.measure_tables(lake, config_of(tables, CHECKS), tables)
+    alone = measuring.measure_tables(
+        lake, config_of(tables, NO_EVIDENCE + NO_SERIES + CHECKS), tables
+    )
+    least = checks_and_series_by_hand(lake, tables)
     after = by_rival(SODA, lake, tables)
     for table in tables:
         require_same(measured[table], after.answer[table], NINE_CHECKS)
@@ -165,4 +185,6 @@ def run_small_tables(settings: Settings) -> Iterator[Figure]:
     yield median(f"{count} tables of {SMALL_ROWS:,} rows, Secchi with everything on", ours)
     yield median("  Soda with the same checks", theirs)
     yield ratio("  Secchi is faster by", theirs, ours, at_least=3)
+    yield ratio("  with the checks alone, by", theirs, [alone[tables[0]].seconds])
+    yield ratio("  hand-fused SQL for the checks and series, by", theirs, [least])
     yield Figure("Peak resident memory", command.peak_memory_gib, "GiB")
