@@ -23,6 +23,14 @@ public final class Names {
         .toLowerCase(Locale.ROOT);
   }
 
+  /** Whether a column is one of these or a field in one, in any letter case. */
+  public static boolean isWithin(String column, Collection<String> names) {
+    String folded = fold(column);
+    return names.stream()
+        .map(Names::fold)
+        .anyMatch(name -> folded.equals(name) || folded.startsWith(name + "."));
+  }
+
   /**
    * Finds {@code typed} in any letter case. An exact match wins.
    *

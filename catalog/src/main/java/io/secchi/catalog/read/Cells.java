@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.secchi.catalog.ArrowJson;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.Timestamps;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -175,9 +176,7 @@ final class Cells {
 
   /** A stored text, cut to a length that suits a message. */
   static String quote(String text) {
-    return text.codePointCount(0, text.length()) <= QUOTED_LENGTH
-        ? '"' + text + '"'
-        : '"' + text.substring(0, text.offsetByCodePoints(0, QUOTED_LENGTH)) + "…\"";
+    return '"' + Texts.cut(text, QUOTED_LENGTH) + '"';
   }
 
   private static BigDecimal exact(FieldVector vector, int row, String wanted) {

@@ -52,7 +52,7 @@ public record ProfileSettings(
 
   /** Whether a name is that of an excluded column or of a field in one. */
   public boolean excludes(String column) {
-    return new Masked(excluded).covers(column);
+    return Names.isWithin(column, excluded);
   }
 
   /** An exact match wins. */

@@ -3,6 +3,7 @@ package io.secchi.measure.evidence;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.secchi.catalog.Json;
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Profiles;
 import io.secchi.catalog.table.Row;
@@ -98,7 +99,7 @@ final class ProfileMeasures {
         bucket ->
             array
                 .addObject()
-                .put("value", SampleValues.cut(bucket.value(), SampleValues.LONGEST_TEXT))
+                .put("value", Texts.cut(bucket.value(), SampleValues.LONGEST_TEXT))
                 .put("count", bucket.count()));
     return Json.text(array);
   }

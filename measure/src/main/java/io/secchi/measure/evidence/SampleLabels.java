@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Row;
@@ -46,7 +47,7 @@ public record SampleLabels(List<String> rowIds, List<String> groups) {
       labelled =
           labelled.with(
               ErrorSamples.ROW_IDS.get(index),
-              id.map(text -> SampleValues.cut(text, SampleValues.LONGEST_TEXT)).orElse(null));
+              id.map(text -> Texts.cut(text, SampleValues.LONGEST_TEXT)).orElse(null));
     }
     return labelled;
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.uuid.Generators;
 import com.fasterxml.uuid.impl.NameBasedGenerator;
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Row;
 import io.secchi.measure.Words;
@@ -126,7 +127,7 @@ final class SampleRows {
       levels.add(
           occasion.isMasked(column)
               ? Optional.of(Evidence.MASKED)
-              : values.next().map(value -> SampleValues.cut(value, SampleValues.LONGEST_TEXT)));
+              : values.next().map(value -> Texts.cut(value, SampleValues.LONGEST_TEXT)));
     }
     return levels;
   }

@@ -1,5 +1,6 @@
 package io.secchi.measure.evidence;
 
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Row;
@@ -59,12 +60,6 @@ final class SampleValues {
     return masked;
   }
 
-  static String cut(String text, int longest) {
-    return text.codePointCount(0, text.length()) <= longest
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, longest)) + "…";
-  }
-
   private static Row typed(Row sample, DataType.Family family, String text) {
     return switch (family) {
       case BOOLEAN -> as(sample, "boolean", ErrorSamples.RESULT_BOOLEAN, Boolean.valueOf(text));
@@ -107,7 +102,7 @@ final class SampleValues {
   }
 
   private static Row asText(Row sample, String text) {
-    return as(sample, "string", ErrorSamples.RESULT_STRING, cut(text, LONGEST_TEXT));
+    return as(sample, "string", ErrorSamples.RESULT_STRING, Texts.cut(text, LONGEST_TEXT));
   }
 
   private static <T> Row as(Row sample, String type, Column<T> column, T value) {

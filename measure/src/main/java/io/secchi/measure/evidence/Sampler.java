@@ -3,6 +3,7 @@ package io.secchi.measure.evidence;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Texts;
 import io.secchi.catalog.table.Anomalies;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Row;
@@ -111,7 +112,7 @@ public final class Sampler {
           key.get(index).name(),
           row.identity()
               .get(index)
-              .map(value -> SampleValues.cut(value, SampleValues.LONGEST_TEXT))
+              .map(value -> Texts.cut(value, SampleValues.LONGEST_TEXT))
               .orElse(null));
     }
     String blame =
@@ -126,7 +127,7 @@ public final class Sampler {
                                 value ->
                                     occasion.isMasked(column)
                                         ? Evidence.MASKED
-                                        : SampleValues.cut(value, LONGEST_QUOTE))
+                                        : Texts.cut(value, LONGEST_QUOTE))
                             .orElse("NULL"))
             .orElse("");
     Row details =

@@ -148,16 +148,10 @@ final class Recorder {
         earlier.stats().map(stats -> stats.require(RunColumns.CAPTURED_AT)).orElse(Instant.MIN);
     // A run with no samples has work here only if it may repeat one that had some.
     List<Instant> runs =
-        rows(
-                result ->
-                    Stream.of(result.stats())
-                        .filter(
-                            stats ->
-                                !result.dossier().samples().isEmpty()
-                                    || !stats.require(RunColumns.CAPTURED_AT).isAfter(newest))
-                        .toList())
-            .stream()
-            .map(stats -> stats.require(RunColumns.CAPTURED_AT))
+        measured()
+            .filter(
+                result -> !result.dossier().samples().isEmpty() || !timeOf(result).isAfter(newest))
+            .map(Recorder::timeOf)
             .toList();
     try {
       samples.put(table, runs, rows(result -> result.dossier().samples()));
@@ -173,13 +167,17 @@ final class Recorder {
   }
 
   private List<Row> rows(Function<TableResult.Measured, List<Row>> ofKind) {
+    return measured().flatMap(result -> ofKind.apply(result).stream()).toList();
+  }
+
+  private Stream<TableResult.Measured> measured() {
     return waiting.stream()
-        .flatMap(
-            result ->
-                result instanceof TableResult.Measured measured
-                    ? ofKind.apply(measured).stream()
-                    : Stream.empty())
-        .toList();
+        .filter(TableResult.Measured.class::isInstance)
+        .map(TableResult.Measured.class::cast);
+  }
+
+  private static Instant timeOf(TableResult.Measured result) {
+    return result.stats().require(RunColumns.CAPTURED_AT);
   }
 
   private void write(Kind kind, List<Row> rows) {

@@ -4,10 +4,9 @@ import io.secchi.catalog.summary.NewestRuns;
 import io.secchi.catalog.summary.Revisions;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.Row;
-import io.secchi.catalog.table.RunColumns;
-import io.secchi.catalog.table.Stats;
 import io.secchi.measure.evidence.AnomalyBook;
 import io.secchi.measure.evidence.Profiler;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,13 +23,10 @@ record StoredEvidence(
     return new StoredEvidence(Optional.empty(), List.of(), List.of(), new AnomalyBook());
   }
 
-  static StoredEvidence read(StoredRows rows) {
+  /** Takes the {@code stats} of each partition's newest run. */
+  static StoredEvidence read(StoredRows rows, Collection<List<Row>> stats) {
     return new StoredEvidence(
-        rows
-            .newest(
-                Kind.STATS, List.of(RunColumns.DATA_VERSION, Stats.SCHEMA_JSON), NewestRuns.ORDER)
-            .stream()
-            .findFirst(),
+        stats.stream().map(run -> run.get(0)).max(NewestRuns.ORDER),
         rows.newest(Kind.PROFILES, Profiler.REMEMBERED, NewestRuns.ORDER),
         rows.newest(Kind.DEFINITIONS, Kind.DEFINITIONS.columns(), Revisions.OF_DEFINITIONS),
         anomalies(rows));

@@ -3,13 +3,17 @@ package io.secchi.measure.run;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Kind;
+import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.catalog.table.Spc;
+import io.secchi.catalog.table.Stats;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.TableConfig;
 import io.secchi.measure.spc.Baselines;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
@@ -47,7 +51,13 @@ record StoredHistory(
             (path, cause) ->
                 warnings.add("The baselines lack " + path + ", which cannot be read: " + cause));
     StoredRows more = new StoredRows(storage, table.name(), memory);
-    StoredEvidence evidence = request.writes() ? StoredEvidence.read(more) : StoredEvidence.none();
+    boolean partitioned = !config.partitionBy().isEmpty();
+    Map<Optional<String>, List<Row>> stats =
+        request.writes() || partitioned
+            ? more.newestByPartition(Kind.STATS, RunColumns.DATA_VERSION, Stats.SCHEMA_JSON)
+            : Map.of();
+    StoredEvidence evidence =
+        request.writes() ? StoredEvidence.read(more, stats.values()) : StoredEvidence.none();
     more.unreadable()
         .forEach(
             (path, cause) ->
@@ -55,7 +65,7 @@ record StoredHistory(
                     "The earlier evidence lacks " + path + ", which cannot be read: " + cause));
     return new StoredHistory(
         baselines,
-        config.partitionBy().isEmpty() ? StoredPartitions.none() : StoredPartitions.read(rows),
+        partitioned ? StoredPartitions.read(rows, stats) : StoredPartitions.none(),
         evidence,
         warnings);
   }

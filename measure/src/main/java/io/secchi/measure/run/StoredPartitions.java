@@ -29,24 +29,23 @@ record StoredPartitions(Map<String, Judged> judged, Optional<FailedPartitions> f
    * A run that was killed after its {@code stats} has judged nothing, so it needs {@code checks}
    * too.
    */
-  static StoredPartitions read(StoredRows rows) {
+  static StoredPartitions read(StoredRows rows, Map<Optional<String>, List<Row>> allStats) {
     Map<Optional<String>, List<Row>> allChecks =
         rows.newestByPartition(Kind.CHECKS, Checks.CHECK_ID, Checks.OBSERVED, Checks.THRESHOLD);
     Map<String, Judged> judged = new HashMap<>();
-    rows.newestByPartition(Kind.STATS, RunColumns.DATA_VERSION)
-        .forEach(
-            (partition, stats) -> {
-              List<Row> checks = allChecks.get(partition);
-              String version = stats.get(0).get(RunColumns.DATA_VERSION);
-              if (partition.isPresent()
-                  && version != null
-                  && checks != null
-                  && NewestRuns.ORDER.compare(checks.get(0), stats.get(0)) == 0) {
-                judged.put(
-                    partition.get(),
-                    new Judged(version, checks.stream().filter(StoredPartitions::isGap).toList()));
-              }
-            });
+    allStats.forEach(
+        (partition, stats) -> {
+          List<Row> checks = allChecks.get(partition);
+          String version = stats.get(0).get(RunColumns.DATA_VERSION);
+          if (partition.isPresent()
+              && version != null
+              && checks != null
+              && NewestRuns.ORDER.compare(checks.get(0), stats.get(0)) == 0) {
+            judged.put(
+                partition.get(),
+                new Judged(version, checks.stream().filter(StoredPartitions::isGap).toList()));
+          }
+        });
     return new StoredPartitions(judged, FailedPartitions.read(rows));
   }
 

@@ -1,5 +1,6 @@
 package io.secchi.measure.validate;
 
+import io.secchi.catalog.Texts;
 import io.secchi.measure.Words;
 import io.secchi.measure.engine.Batch;
 import io.secchi.measure.engine.Condition;
@@ -87,7 +88,7 @@ record CellWarnings(TextTable text, Batch batch, Consumer<String> warnings) {
                         .formatted(
                             text.path(cell.file()),
                             cell.line(),
-                            Words.quote(shortened(cell.text())),
+                            Words.quote(Texts.cut(cell.text(), SHOWN_CHARACTERS)),
                             column,
                             wanted,
                             hint(cell.text(), commas))));
@@ -102,12 +103,6 @@ record CellWarnings(TextTable text, Batch batch, Consumer<String> warnings) {
     }
     return " Numbers have no grouping, and these have a decimal %s unless input.csv.decimal says otherwise."
         .formatted(commas ? "comma" : "point");
-  }
-
-  private static String shortened(String cell) {
-    return cell.codePointCount(0, cell.length()) <= SHOWN_CHARACTERS
-        ? cell
-        : cell.substring(0, cell.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "…";
   }
 
   /** The text columns that a condition needs to be numbers. */
