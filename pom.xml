@@ -26,6 +26,7 @@
     <module>report</module>
     <module>cli</module>
     <module>clients</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -35,6 +36,10 @@
     <calcite.version>1.42.0</calcite.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <test.jvmFlags/>
+    <!-- Which native libraries are unpacked. The profiles below narrow it to the platform at hand. -->
+    <platform>any</platform>
+    <duckdb.platform>*</duckdb.platform>
+    <arrow.library>*/lib*</arrow.library>
   </properties>
 
   <dependencyManagement>
@@ -112,6 +117,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Otherwise each + on strings is linked at its first use, which slows every start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -167,6 +176,40 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>linux-x86_64</id>
+      <activation>
+        <os><name>linux</name><arch>amd64</arch></os>
+      </activation>
+      <properties>
+        <platform>linux-x86_64</platform>
+        <duckdb.platform>linux_amd64</duckdb.platform>
+        <arrow.library>x86_64/*.so</arrow.library>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-aarch64</id>
+      <activation>
+        <os><name>linux</name><arch>aarch64</arch></os>
+      </activation>
+      <properties>
+        <platform>linux-aarch64</platform>
+        <duckdb.platform>linux_arm64</duckdb.platform>
+        <arrow.library>aarch_64/*.so</arrow.library>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos-aarch64</id>
+      <activation>
+        <os><family>mac</family><arch>aarch64</arch></os>
+      </activation>
+      <properties>
+        <platform>macos-aarch64</platform>
+        <duckdb.platform>macos_arm64</duckdb.platform>
+        <arrow.library>aarch_64/*.dylib</arrow.library>
+      </properties>
+    </profile>
+
     <profile>
       <id>java-24-and-later</id>
       <activation>

@@ -112,7 +112,7 @@
             </goals>
             <configuration>
               <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
-              <includes>libduckdb_java.*</includes>
+              <includes>libduckdb_java.so_${duckdb.platform}</includes>
             </configuration>
           </execution>
           <!-- So does Arrow's, unless ArrowNative finds it here. -->
@@ -124,7 +124,7 @@
             </goals>
             <configuration>
               <includeArtifactIds>arrow-dataset</includeArtifactIds>
-              <includes>arrow_dataset_jni/*/lib*</includes>
+              <includes>arrow_dataset_jni/${arrow.library}</includes>
             </configuration>
           </execution>
         </executions>

@@ -55,7 +55,8 @@ public final class Main {
           AnomalyCommand.class,
           AnnotateCommand.class,
           CompactCommand.class,
-          VacuumCommand.class);
+          VacuumCommand.class,
+          CompletionCommand.class);
 
   static {
     // Picocli would search every jar for Groovy, and load JDBC for converters that no option needs.
@@ -110,8 +111,12 @@ public final class Main {
         COMMANDS.stream()
             .filter(type -> type.getAnnotation(Command.class).name().equals(first))
             .toList();
+    return withCommands(named.isEmpty() ? COMMANDS : named);
+  }
+
+  static CommandLine withCommands(List<Class<?>> commands) {
     CommandLine line = new CommandLine(new Main());
-    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    commands.forEach(line::addSubcommand);
     return line;
   }
 
@@ -142,9 +147,8 @@ public final class Main {
     return ERROR;
   }
 
-  /** Without {@code +}, whose first use costs the JVM 20 ms. */
   private static String versionLine() {
-    return "secchi ".concat(Version.text());
+    return "secchi " + Version.text();
   }
 
   static final class VersionText implements IVersionProvider {
