@@ -18,6 +18,8 @@ public final class SecchiException extends RuntimeException {
     NOT_FOUND,
     /** A stored file cannot be read as what it should be. */
     UNREADABLE,
+    /** The caller has not shown who they are, or is no user any more. */
+    UNAUTHENTICATED,
     /** The request needs more than a limit allows. */
     LIMIT,
     /** The caller gave up. */

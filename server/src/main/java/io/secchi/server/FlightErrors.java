@@ -51,6 +51,7 @@ final class FlightErrors {
           case NOT_FOUND -> CallStatus.NOT_FOUND;
           // Flight has no DATA_LOSS, and clients retry on UNAVAILABLE.
           case UNREADABLE -> CallStatus.INTERNAL;
+          case UNAUTHENTICATED -> CallStatus.UNAUTHENTICATED;
           case LIMIT -> CallStatus.RESOURCE_EXHAUSTED;
           case CANCELLED -> CallStatus.CANCELLED;
           case UNAVAILABLE -> CallStatus.UNAVAILABLE;

@@ -1,0 +1,26 @@
+package io.secchi.server.access;
+
+import io.secchi.sql.request.Session;
+import java.net.InetAddress;
+import java.util.Optional;
+
+/** A server without users, where everyone sees all. */
+record OpenAccess(Seal seal) implements Access {
+  @Override
+  public Admission admit(String authorization, InetAddress from) {
+    // Tools insist on a user name, and drivers that send one expect a token back.
+    Optional<String> token =
+        authorization.startsWith("Basic ") ? Optional.of("anonymous") : Optional.empty();
+    return new Admission(Session.DEFAULT.user(), Session.DEFAULT.grants(), token, () -> {});
+  }
+
+  @Override
+  public Optional<String> claimedUser(String authorization) {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isReady() {
+    return true;
+  }
+}

@@ -1,0 +1,89 @@
+package io.secchi.server.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.secchi.catalog.SecchiException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/**
+ * Signs what a client holds on the server's behalf. What was sealed opens only unaltered, as the
+ * same kind of thing, and for the same user.
+ */
+public final class Seal {
+  /** What is sealed. */
+  public enum Kind {
+    TICKET("Send the SQL to GetFlightInfo, and fetch the ticket in its answer."),
+    HANDLE("Prepare the statement again.");
+
+    private final String advice;
+
+    Kind(String advice) {
+      this.advice = advice;
+    }
+  }
+
+  /** Raise it when the content changes form, so that servers of two versions do not misread. */
+  private static final byte VERSION = 1;
+
+  private static final int SIGNATURE_BYTES = 32;
+
+  private final UnaryOperator<byte[]> signer;
+
+  private Seal(UnaryOperator<byte[]> signer) {
+    this.signer = signer;
+  }
+
+  static Seal with(SigningKey key) {
+    return new Seal(key.derive("seal")::sign);
+  }
+
+  /** Catches damage, but no forgery, which gains nothing where anyone may ask anything. */
+  static Seal withoutKey() {
+    return new Seal(Seal::digest);
+  }
+
+  public byte[] close(Kind kind, String user, byte[] content) {
+    byte[] signature = signature(kind, user, content);
+    return ByteBuffer.allocate(signature.length + content.length)
+        .put(signature)
+        .put(content)
+        .array();
+  }
+
+  public byte[] open(Kind kind, String user, byte[] sealed) {
+    if (sealed.length >= SIGNATURE_BYTES) {
+      byte[] content = Arrays.copyOfRange(sealed, SIGNATURE_BYTES, sealed.length);
+      if (MessageDigest.isEqual(
+          signature(kind, user, content), Arrays.copyOf(sealed, SIGNATURE_BYTES))) {
+        return content;
+      }
+    }
+    throw SecchiException.invalid(
+        "This is not a %s that Secchi gave out to you: it is altered, another user's, or from a server with another signing key. %s"
+            .formatted(kind.name().toLowerCase(Locale.ROOT), kind.advice));
+  }
+
+  private byte[] signature(Kind kind, String user, byte[] content) {
+    // Neither a kind nor a name can hold a colon.
+    byte[] owner = String.join(":", kind.name(), user, "").getBytes(UTF_8);
+    return signer.apply(
+        ByteBuffer.allocate(1 + owner.length + content.length)
+            .put(VERSION)
+            .put(owner)
+            .put(content)
+            .array());
+  }
+
+  private static byte[] digest(byte[] content) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(content);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java has SHA-256", e);
+    }
+  }
+}
