@@ -23,9 +23,17 @@ final class CacheOptions {
 
   /** An engine that loads the whole lake and follows it. */
   QueryEngine openForServing(
-      Lake lake, Duration sweepInterval, boolean skipUnreadable, BufferAllocator memory) {
+      Lake lake,
+      LimitOptions limits,
+      Duration sweepInterval,
+      boolean skipUnreadable,
+      BufferAllocator memory) {
     return open(
-        lake, new CacheSettings(cacheFolder.folder(), sweepInterval, true), skipUnreadable, memory);
+        lake,
+        new CacheSettings(cacheFolder.folder(), sweepInterval, true),
+        limits.ofEngine(queryTimeout),
+        skipUnreadable,
+        memory);
   }
 
   /** An engine that loads only what it is asked about. */
@@ -33,15 +41,17 @@ final class CacheOptions {
     return open(
         lake,
         new CacheSettings(cacheFolder.folder(), CacheSettings.DEFAULT_SWEEP_INTERVAL, false),
+        Limits.DEFAULT.withQueryTime(queryTimeout),
         skipUnreadable,
         memory);
   }
 
-  private QueryEngine open(
-      Lake lake, CacheSettings cache, boolean skipUnreadable, BufferAllocator memory) {
-    return QueryEngine.open(
-        lake,
-        new EngineSettings(cache, Limits.DEFAULT.withQueryTime(queryTimeout), skipUnreadable),
-        memory);
+  private static QueryEngine open(
+      Lake lake,
+      CacheSettings cache,
+      Limits limits,
+      boolean skipUnreadable,
+      BufferAllocator memory) {
+    return QueryEngine.open(lake, new EngineSettings(cache, limits, skipUnreadable), memory);
   }
 }

@@ -79,7 +79,7 @@ final class DemoCommand implements Runnable {
         new HtmlReport(catalog, LakeState.read(catalog, all -> all), Instant.now())
             .write(report, lake.toString());
         out.printf("%nOpen its report in a browser: %s%n%n", report.path().toUri());
-        Serving.announce(server.uri(), out);
+        Serving.announce(server, out);
         out.printf("%nPress Ctrl-C to stop.%n").flush();
         serving.awaitStop();
       }

@@ -4,9 +4,12 @@ import io.secchi.catalog.Lake;
 import io.secchi.server.SecchiServer;
 import io.secchi.server.ServerSettings;
 import io.secchi.sql.QueryEngine;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,7 +22,11 @@ import picocli.CommandLine.Spec;
       "Serve a lake's quality catalog over Arrow Flight SQL.",
       "The lake is only read. New, changed and deleted sidecars show without a restart."
     },
-    footer = {"%nExample:", "  secchi serve --lake /data/lake --port 32010"})
+    footer = {
+      "%nExamples:",
+      "  secchi serve --lake /data/lake --port 32010",
+      "  secchi serve --lake /data/lake --users users.json --tls-cert cert.pem --tls-key key.pem"
+    })
 final class ServeCommand implements Runnable {
   @Spec CommandSpec command;
 
@@ -44,10 +51,19 @@ final class ServeCommand implements Runnable {
       description = "The port; 0 picks a free one. Default: 32010.")
   int port;
 
+  @Mixin AccessOptions accessOptions;
+
   @Option(
-      names = "--insecure",
-      description = "Listen beyond loopback, although there is no sign-in and no encryption.")
-  boolean insecure;
+      names = "--audit-log",
+      paramLabel = "FILE",
+      description = "Append each sign-in, query and refusal to this file, as a line of JSON.")
+  @Nullable Path auditLog;
+
+  @Option(
+      names = "--admin-port",
+      paramLabel = "PORT",
+      description = "Serve /metrics, /healthz and /readyz on this port, over plain HTTP.")
+  @Nullable Integer adminPort;
 
   @Option(
       names = "--refresh",
@@ -64,17 +80,28 @@ final class ServeCommand implements Runnable {
 
   @Mixin CacheOptions cacheOptions;
 
+  @Mixin LimitOptions limitOptions;
+
   @Override
   public void run() {
     Lake opened = Lake.open(lake);
     ServerSettings settings =
-        new ServerSettings(host, port, insecure, ServerSettings.DEFAULT_READER_PATIENCE);
+        new ServerSettings(
+            host,
+            port,
+            accessOptions.insecure,
+            accessOptions.settings(),
+            accessOptions.tls(),
+            limitOptions.ofServer(),
+            Optional.ofNullable(adminPort),
+            Optional.ofNullable(auditLog));
     try (Serving serving = new Serving();
         BufferAllocator memory = new RootAllocator();
-        QueryEngine engine = cacheOptions.openForServing(opened, refresh, skipUnreadable, memory);
+        QueryEngine engine =
+            cacheOptions.openForServing(opened, limitOptions, refresh, skipUnreadable, memory);
         SecchiServer server = SecchiServer.start(engine, settings, memory)) {
       engine.warmUp();
-      Serving.announce(server.uri(), command.commandLine().getOut());
+      Serving.announce(server, command.commandLine().getOut());
       serving.awaitStop();
     }
   }

@@ -1,7 +1,7 @@
 package io.secchi.cli;
 
+import io.secchi.server.SecchiServer;
 import java.io.PrintWriter;
-import java.net.URI;
 import java.util.concurrent.CountDownLatch;
 
 /**
@@ -23,17 +23,10 @@ final class Serving implements AutoCloseable {
                 }));
   }
 
-  static void announce(URI server, PrintWriter out) {
-    out.printf(
-        """
-        listening on %1$s
-
-        JDBC     jdbc:arrow-flight-sql://%2$s?useEncryption=false&timeZone=UTC
-        ADBC     adbc_driver_flightsql.dbapi.connect("%1$s")
-        pyarrow  pyarrow.flight.connect("%1$s")
-        shell    secchi query --server %1$s "FROM summary.table_health"
-        """,
-        server, server.getAuthority());
+  static void announce(SecchiServer server, PrintWriter out) {
+    out.printf("listening on %s%n", server.uri());
+    server.adminUri().ifPresent(admin -> out.printf("metrics and health on %s%n", admin));
+    out.printf("%n%s", ConnectionStrings.of(server.invitation()));
     out.flush();
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.secchi.catalog.Lake;
 import io.secchi.report.QueryFunction;
 import io.secchi.server.RemoteCatalog;
+import io.secchi.server.RemoteSettings;
 import io.secchi.sql.QueryEngine;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
@@ -28,28 +29,44 @@ final class SourceOptions {
   @Option(
       names = "--server",
       paramLabel = "URI",
-      description = "Ask this server, such as grpc://127.0.0.1:32010.")
+      description = "Ask this server, such as grpc://127.0.0.1:32010 or grpc+tls://HOST:PORT.")
   @Nullable String server;
+
+  @Mixin SignInOptions signInOptions;
 
   @Mixin CacheOptions cacheOptions;
 
   /** The lake or the server, for a person. */
   String describe() {
-    return readsLake() ? Lake.open(requireNonNull(lake)).toString() : requireNonNull(server);
+    return readsLake()
+        ? Lake.open(requireNonNull(lake)).toString()
+        : RemoteSettings.parse(requireNonNull(server)).toString();
   }
 
   void use(boolean skipUnreadable, Consumer<QueryFunction> work) {
     try (BufferAllocator memory = new RootAllocator()) {
       if (readsLake()) {
+        refuseSignIn();
         try (QueryEngine engine =
             cacheOptions.openOnDemand(Lake.open(requireNonNull(lake)), skipUnreadable, memory)) {
           work.accept(new EngineQueries(engine, memory));
         }
       } else {
-        try (RemoteCatalog remote =
-            RemoteCatalog.at(requireNonNull(server), skipUnreadable, memory)) {
+        RemoteSettings settings =
+            signInOptions.settings(requireNonNull(server), EnvironmentDefaults.of(command));
+        try (RemoteCatalog remote = new RemoteCatalog(settings, skipUnreadable, memory)) {
           work.accept(remote::query);
         }
+      }
+    }
+  }
+
+  /** Someone who names a user would take the answer for what that user sees. */
+  private void refuseSignIn() {
+    for (String option : SignInOptions.NAMES) {
+      if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new ParameterException(
+            command.commandLine(), option + " is for --server. A lake is read whole, by no user.");
       }
     }
   }

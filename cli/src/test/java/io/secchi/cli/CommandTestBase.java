@@ -3,11 +3,22 @@ package io.secchi.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.LakeTestBase;
+import io.secchi.server.SecchiServer;
+import io.secchi.server.ServerSettings;
+import io.secchi.sql.EngineSettings;
+import io.secchi.sql.QueryEngine;
+import io.secchi.sql.cache.CacheSettings;
+import io.secchi.sql.request.Limits;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 
 /** Runs commands in this JVM. */
 abstract class CommandTestBase extends LakeTestBase {
@@ -23,6 +34,22 @@ abstract class CommandTestBase extends LakeTestBase {
     String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
     int status = Main.run(words, environment, new PrintWriter(out), new PrintWriter(err, true));
     return new Outcome(status, out.toString(), err.toString());
+  }
+
+  /** With an open server that refuses an incomplete history unless it is asked for one. */
+  <T> T withServer(Function<URI, T> work) {
+    return withServer(ServerSettings.local(0), work);
+  }
+
+  <T> T withServer(ServerSettings settings, Function<URI, T> work) {
+    CacheSettings cache = new CacheSettings(scratch.resolve("cache"), Duration.ofMinutes(1), true);
+    try (BufferAllocator memory = new RootAllocator();
+        QueryEngine engine =
+            QueryEngine.open(
+                lake.lake(), new EngineSettings(cache, Limits.DEFAULT, false), memory);
+        SecchiServer server = SecchiServer.start(engine, settings, memory)) {
+      return work.apply(server.uri());
+    }
   }
 
   /** The command ended with status 2 and a message, not a stack trace. */

@@ -6,18 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.table.Kind;
-import io.secchi.server.SecchiServer;
-import io.secchi.server.ServerSettings;
-import io.secchi.sql.EngineSettings;
-import io.secchi.sql.QueryEngine;
-import io.secchi.sql.cache.CacheSettings;
-import io.secchi.sql.request.Limits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.time.Duration;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class QueryCommandTest extends CommandTestBase {
@@ -102,22 +94,17 @@ class QueryCommandTest extends CommandTestBase {
 
   @Test
   void aServerGivesTheSameOutput() {
-    try (BufferAllocator memory = new RootAllocator();
-        QueryEngine engine =
-            QueryEngine.open(
-                lake.lake(),
-                new EngineSettings(
-                    new CacheSettings(scratch.resolve("cache"), Duration.ofMinutes(1), true),
-                    Limits.DEFAULT,
-                    false),
-                memory);
-        SecchiServer server = SecchiServer.start(engine, ServerSettings.local(0), memory)) {
-      environment.put("SECCHI_LAKE", "/nowhere");
+    environment.put("SECCHI_LAKE", "/nowhere");
 
-      assertThat(secchi("query", "--server", server.uri(), VALUES).out())
-          .isEqualTo(query("table", VALUES));
-      assertError(secchi("query", "--server", server.uri(), "SELECT nope"), "Line 1, column 8");
-    }
+    List<Outcome> outcomes =
+        withServer(
+            uri ->
+                List.of(
+                    secchi("query", "--server", uri, VALUES),
+                    secchi("query", "--server", uri, "SELECT nope")));
+
+    assertThat(outcomes.get(0).out()).isEqualTo(query("table", VALUES));
+    assertError(outcomes.get(1), "Line 1, column 8");
   }
 
   @Test

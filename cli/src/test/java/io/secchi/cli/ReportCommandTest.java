@@ -13,6 +13,7 @@ import io.secchi.report.LakeState;
 import io.secchi.report.QueryFunction;
 import io.secchi.report.ReportFile;
 import io.secchi.server.RemoteCatalog;
+import io.secchi.server.RemoteSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -80,7 +82,11 @@ class ReportCommandTest extends SidecarCommandTestBase {
 
     withServer(
         server -> {
-          try (RemoteCatalog remote = RemoteCatalog.at(server.toString(), true, lake.memory())) {
+          try (RemoteCatalog remote =
+              new RemoteCatalog(
+                  new RemoteSettings(server, Optional.empty(), Optional.empty()),
+                  true,
+                  lake.memory())) {
             QueryFunction failing =
                 (sql, reader) -> remote.query(sql.replace("summary.profiles", "gone"), reader);
             HtmlReport report =

@@ -2,6 +2,7 @@ package io.secchi.server;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.request.Cancellation;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -74,9 +75,11 @@ final class BatchSink {
         long left = deadline - System.nanoTime();
         if (left <= 0) {
           throw SecchiException.limit(
-              "The result went unread for longer than the limit of "
-                  + patience.toSeconds()
-                  + " s, and was dropped. Run the query again.");
+              "The result went unread for longer than the limit of %s s, and was dropped. Run the query again, or raise --client-timeout."
+                  .formatted(
+                      BigDecimal.valueOf(patience.toMillis(), 3)
+                          .stripTrailingZeros()
+                          .toPlainString()));
         }
         TimeUnit.NANOSECONDS.timedWait(this, left);
       }

@@ -4,23 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.grpc.Context;
 import io.secchi.catalog.SecchiException;
+import io.secchi.server.access.Admission;
+import io.secchi.server.access.Seal;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.Session;
-import java.security.Key;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.StreamSupport;
-import org.apache.arrow.flight.CallHeaders;
-import org.apache.arrow.flight.CallStatus;
-import org.apache.arrow.flight.FlightProducer;
-import org.apache.arrow.flight.FlightServerMiddleware;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** What one call's headers say about its client and that client's session. */
-final class Caller implements FlightServerMiddleware {
-  static final Key<Caller> KEY = Key.of("secchi-caller");
+/** Who makes the current call, and what its headers say about their client and their session. */
+final class Caller {
+  private static final Context.Key<Caller> KEY = Context.key("secchi-caller");
 
   private static final String SCHEMA_COOKIE = "secchi_schema";
 
@@ -28,15 +26,28 @@ final class Caller implements FlightServerMiddleware {
   private static final List<String> PROXY_HEADERS =
       List.of("forwarded", "x-forwarded-for", "x-forwarded-proto", "via");
 
-  private final CallHeaders headers;
+  private final Headers headers;
+  private final Admission admission;
+  private final ConnectionState connection;
+  private final Seal seal;
+  private final Consumer<SecchiException> refusals;
   private volatile Optional<String> cookieToSet = Optional.empty();
 
-  Caller(CallHeaders headers) {
+  Caller(
+      Headers headers,
+      Admission admission,
+      ConnectionState connection,
+      Seal seal,
+      Consumer<SecchiException> refusals) {
     this.headers = headers;
+    this.admission = admission;
+    this.connection = connection;
+    this.seal = seal;
+    this.refusals = refusals;
   }
 
-  static Caller of(FlightProducer.CallContext context) {
-    return context.getMiddleware(KEY);
+  static Caller current() {
+    return KEY.get();
   }
 
   /** Fires when the current call ends, whether the client gave up, vanished or ran out of time. */
@@ -46,12 +57,51 @@ final class Caller implements FlightServerMiddleware {
     return cancellation;
   }
 
+  /** The context in which this is the current caller. */
+  Context context() {
+    return Context.current().withValue(KEY, this);
+  }
+
+  /** The user with the grants that they have now, and no options. */
+  Session session() {
+    return Session.of(admission.user(), admission.grants());
+  }
+
+  /** For a call that goes on for long: throws if it would no longer be let in as it was. */
+  void recheck() {
+    admission.recheck().run();
+  }
+
+  byte[] seal(Seal.Kind kind, byte[] content) {
+    return seal.close(kind, admission.user(), content);
+  }
+
+  byte[] unseal(Seal.Kind kind, byte[] sealed) {
+    return recordingRefusal(() -> seal.open(kind, admission.user(), sealed));
+  }
+
+  /** For steps outside the engine, which records its own refusals. */
+  <T> T recordingRefusal(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (SecchiException e) {
+      throw refuse(e);
+    }
+  }
+
+  /** Records a refusal, and gives it back to be thrown. */
+  SecchiException refuse(SecchiException reason) {
+    refusals.accept(reason);
+    return reason;
+  }
+
   ResultStyle style() {
-    String agent = header("user-agent").orElse("");
+    String agent = headers.last("user-agent").orElse("");
     // JDBC drivers up to 18.3.0 have no name of their own, and throw on a timestamp with a zone.
     boolean bareJava = agent.startsWith("grpc-java");
     boolean zoned =
-        switch (header("timestamps")
+        switch (headers
+            .last("timestamps")
             .orElse(bareJava ? "plain" : "zoned")
             .toLowerCase(Locale.ROOT)) {
           case "zoned" -> true;
@@ -65,7 +115,7 @@ final class Caller implements FlightServerMiddleware {
 
   /** Whether the client would rather have history without the unreadable files than an error. */
   boolean skipsUnreadable() {
-    return switch (header("skip-unreadable").orElse("false").toLowerCase(Locale.ROOT)) {
+    return switch (headers.last("skip-unreadable").orElse("false").toLowerCase(Locale.ROOT)) {
       case "true" -> true;
       case "false" -> false;
       default ->
@@ -76,13 +126,13 @@ final class Caller implements FlightServerMiddleware {
   /** The default schema: that of the session, or else the header {@code schema}. */
   Optional<String> schema() {
     return cookie()
-        .or(() -> connection().flatMap(state -> state.schema))
+        .or(() -> connection().flatMap(state -> state.schemaOf(admission.user())))
         .filter(name -> !name.isEmpty())
-        .or(() -> header("schema"));
+        .or(() -> headers.last("schema"));
   }
 
   void setSchema(Optional<String> schema) {
-    connection().ifPresent(state -> state.schema = schema);
+    connection().ifPresent(state -> state.setSchema(admission.user(), schema));
     cookieToSet =
         Optional.of(
             Base64.getUrlEncoder()
@@ -90,36 +140,21 @@ final class Caller implements FlightServerMiddleware {
                 .encodeToString(schema.orElse("").getBytes(UTF_8)));
   }
 
-  @Override
-  public void onBeforeSendingHeaders(CallHeaders outgoing) {
-    cookieToSet.ifPresent(value -> outgoing.insert("set-cookie", SCHEMA_COOKIE + "=" + value));
-    // Tools insist on a user name, and drivers that send one expect a token back.
-    if (header("authorization").filter(value -> value.startsWith("Basic ")).isPresent()) {
-      outgoing.insert("authorization", "Bearer anonymous");
-    }
+  /** Adds the cookie and the token that the client is to keep. */
+  void reply(Headers outgoing) {
+    cookieToSet.ifPresent(value -> outgoing.add("set-cookie", SCHEMA_COOKIE + "=" + value));
+    admission.token().ifPresent(token -> outgoing.add("authorization", "Bearer " + token));
   }
-
-  @Override
-  public void onCallCompleted(CallStatus status) {}
-
-  @Override
-  public void onCallErrored(Throwable error) {}
 
   private Optional<ConnectionState> connection() {
-    return PROXY_HEADERS.stream().anyMatch(headers::containsKey)
+    return PROXY_HEADERS.stream().anyMatch(name -> headers.last(name).isPresent())
         ? Optional.empty()
-        : Optional.of(ConnectionState.current());
-  }
-
-  private Optional<String> header(String name) {
-    return Optional.ofNullable(headers.get(name));
+        : Optional.of(connection);
   }
 
   private Optional<String> cookie() {
-    if (!headers.containsKey("cookie")) {
-      return Optional.empty();
-    }
-    return StreamSupport.stream(headers.getAll("cookie").spliterator(), false)
+    return headers
+        .all("cookie")
         .flatMap(line -> Arrays.stream(line.split(";")))
         .map(String::strip)
         .filter(pair -> pair.startsWith(SCHEMA_COOKIE + "="))

@@ -1,12 +1,9 @@
 package io.secchi.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.grpc.Attributes;
-import io.grpc.Context;
-import io.grpc.Contexts;
-import io.grpc.Metadata;
 import io.grpc.ServerCall;
-import io.grpc.ServerCallHandler;
-import io.grpc.ServerInterceptor;
 import io.grpc.ServerTransportFilter;
 import java.util.Optional;
 
@@ -15,35 +12,30 @@ import java.util.Optional;
  * the connection, so no session needs to expire.
  */
 final class ConnectionState {
-  private static final Attributes.Key<ConnectionState> OF_TRANSPORT =
-      Attributes.Key.create("secchi");
-  private static final Context.Key<ConnectionState> OF_CALL = Context.key("secchi");
+  private static final Attributes.Key<ConnectionState> KEY = Attributes.Key.create("secchi");
 
   static final ServerTransportFilter FILTER =
       new ServerTransportFilter() {
         @Override
         public Attributes transportReady(Attributes attributes) {
-          return attributes.toBuilder().set(OF_TRANSPORT, new ConnectionState()).build();
+          return attributes.toBuilder().set(KEY, new ConnectionState()).build();
         }
       };
 
-  static final ServerInterceptor INTERCEPTOR =
-      new ServerInterceptor() {
-        @Override
-        public <Q, A> ServerCall.Listener<Q> interceptCall(
-            ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-          return Contexts.interceptCall(
-              Context.current().withValue(OF_CALL, call.getAttributes().get(OF_TRANSPORT)),
-              call,
-              headers,
-              next);
-        }
-      };
+  /** Users can share a connection, and one's schema may be a connector that another may not see. */
+  private record Choice(String user, String schema) {}
 
-  volatile Optional<String> schema = Optional.empty();
+  private volatile Optional<Choice> choice = Optional.empty();
 
-  /** The state of the connection that the current call came over. */
-  static ConnectionState current() {
-    return OF_CALL.get();
+  static ConnectionState of(ServerCall<?, ?> call) {
+    return requireNonNull(call.getAttributes().get(KEY));
+  }
+
+  Optional<String> schemaOf(String user) {
+    return choice.filter(made -> made.user().equals(user)).map(Choice::schema);
+  }
+
+  void setSchema(String user, Optional<String> schema) {
+    choice = schema.map(name -> new Choice(user, name));
   }
 }

@@ -4,10 +4,12 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.secchi.catalog.SecchiException;
+import io.secchi.server.access.Seal;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
 import org.apache.arrow.flight.Criteria;
 import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightProducer;
 import org.apache.arrow.flight.FlightStream;
@@ -19,8 +21,8 @@ import org.apache.arrow.flight.sql.FlightSqlProducer;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
 
 /**
- * Every Flight call passes here. It translates errors, and takes a descriptor of plain SQL as a
- * statement, because pyarrow has no Flight SQL module.
+ * Stands before Flight SQL's commands. It translates errors, seals and opens tickets, and takes a
+ * descriptor of plain SQL as a statement, because pyarrow has no Flight SQL module.
  */
 final class FrontDoor implements FlightProducer {
   private static final String COMMAND_PREFIX = "type.googleapis.com/";
@@ -33,7 +35,8 @@ final class FrontDoor implements FlightProducer {
 
   @Override
   public FlightInfo getFlightInfo(CallContext context, FlightDescriptor descriptor) {
-    return FlightErrors.translating(() -> commands.getFlightInfo(context, asCommand(descriptor)));
+    return FlightErrors.translating(
+        () -> sealed(commands.getFlightInfo(context, asCommand(descriptor))));
   }
 
   @Override
@@ -44,13 +47,11 @@ final class FrontDoor implements FlightProducer {
   @Override
   public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
     FlightErrors.run(
-        () -> {
-          if (!isCommand(ticket.getBytes())) {
-            throw SecchiException.invalid(
-                "This is not a ticket that Secchi gave out. Send the SQL to GetFlightInfo, and fetch the ticket in its answer.");
-          }
-          commands.getStream(context, ticket, listener);
-        });
+        () ->
+            commands.getStream(
+                context,
+                new Ticket(Caller.current().unseal(Seal.Kind.TICKET, ticket.getBytes())),
+                listener));
   }
 
   @Override
@@ -59,7 +60,7 @@ final class FrontDoor implements FlightProducer {
     return () ->
         FlightErrors.run(
             () -> {
-              if (!stream.getDescriptor().isCommand()) {
+              if (!Uploads.descriptorOf(stream, Caller.cancellation()).isCommand()) {
                 throw SecchiException.invalid("The catalog is read-only, and takes no rows.");
               }
               commands.acceptPut(context, stream, listener).run();
@@ -80,6 +81,19 @@ final class FrontDoor implements FlightProducer {
   public void listFlights(
       CallContext context, Criteria criteria, StreamListener<FlightInfo> listener) {
     FlightErrors.run(() -> commands.listFlights(context, criteria, listener));
+  }
+
+  private static FlightInfo sealed(FlightInfo info) {
+    Caller caller = Caller.current();
+    return FlightInfo.builder(
+            info.getSchemaOptional().orElseThrow(),
+            info.getDescriptor(),
+            info.getEndpoints().stream()
+                .map(endpoint -> caller.seal(Seal.Kind.TICKET, endpoint.getTicket().getBytes()))
+                .map(ticket -> new FlightEndpoint(new Ticket(ticket)))
+                .toList())
+        .setOrdered(info.getOrdered())
+        .build();
   }
 
   private static FlightDescriptor asCommand(FlightDescriptor descriptor) {

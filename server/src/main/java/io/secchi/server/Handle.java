@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.protobuf.ByteString;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
+import io.secchi.server.access.Seal;
 import io.secchi.sql.request.Argument;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
@@ -17,7 +18,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of a prepared statement's handle, and of a ticket.
+ * The content of a prepared statement's handle, and of a ticket. It holds no grants, and is sealed
+ * before a client gets it.
  *
  * @param id tells two runs of one query apart, so that one of them can be cancelled
  * @param schema the default schema when the statement was made
@@ -35,7 +37,9 @@ record Handle(
     requireNonNull(style.types());
   }
 
-  static Handle of(String sql, Caller caller) {
+  /** A statement of the current caller's. */
+  static Handle of(String sql) {
+    Caller caller = Caller.current();
     return new Handle(
         newId(),
         Query.of(sql),
@@ -44,6 +48,13 @@ record Handle(
         caller.skipsUnreadable());
   }
 
+  /** What a prepared statement's handle holds, if the current caller was given it. */
+  static Handle unseal(ByteString sealed) {
+    return decode(
+        ByteString.copyFrom(Caller.current().unseal(Seal.Kind.HANDLE, sealed.toByteArray())));
+  }
+
+  /** Checks all the same, since a server without a key cannot tell a forged seal. */
   static Handle decode(ByteString bytes) {
     try {
       return requireNonNull(READER.readValue(bytes.toByteArray()));
@@ -53,6 +64,10 @@ record Handle(
           "This is not a ticket or handle that Secchi gave out. Send the query again.",
           e);
     }
+  }
+
+  ByteString seal() {
+    return ByteString.copyFrom(Caller.current().seal(Seal.Kind.HANDLE, encode().toByteArray()));
   }
 
   ByteString encode() {
@@ -67,13 +82,10 @@ record Handle(
     return new Handle(newId(), query, schema, style, skipUnreadable);
   }
 
-  Session session() {
+  Session sessionOf(Caller caller) {
+    Session user = caller.session();
     return new Session(
-        Session.DEFAULT.user(),
-        Session.DEFAULT.grants(),
-        Optional.ofNullable(schema),
-        style.types(),
-        skipUnreadable);
+        user.user(), user.grants(), Optional.ofNullable(schema), style.types(), skipUnreadable);
   }
 
   private static String newId() {

@@ -3,7 +3,6 @@ package io.secchi.server;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
 import io.secchi.sql.QueryEngine;
-import io.secchi.sql.request.Session;
 import java.util.List;
 import java.util.UUID;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -62,7 +61,8 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   public void getStreamSchemas(
       CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
     send(
-        Listings.schemas(command, engine.catalog(Session.DEFAULT, Caller.cancellation())),
+        Listings.schemas(
+            command, engine.catalog(Caller.current().session(), Caller.cancellation())),
         listener);
   }
 
@@ -72,8 +72,8 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
     send(
         Listings.tables(
             command,
-            engine.catalog(Session.DEFAULT, Caller.cancellation()),
-            Caller.of(context).style()),
+            engine.catalog(Caller.current().session(), Caller.cancellation()),
+            Caller.current().style()),
         listener);
   }
 

@@ -2,13 +2,24 @@ package io.secchi.server;
 
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.SecchiException;
+import io.secchi.server.transport.Pem;
 import io.secchi.sql.request.Cancellation;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
 import java.net.URI;
-import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightCallHeaders;
@@ -19,6 +30,10 @@ import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.HeaderCallOption;
 import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.auth2.BasicAuthCredentialWriter;
+import org.apache.arrow.flight.auth2.ClientBearerHeaderHandler;
+import org.apache.arrow.flight.auth2.ClientIncomingAuthHeaderMiddleware;
+import org.apache.arrow.flight.grpc.CredentialCallOption;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.util.AutoCloseables;
@@ -27,34 +42,33 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A Secchi server, seen from another process. */
 public final class RemoteCatalog implements AutoCloseable {
-  private final URI uri;
+  private final RemoteSettings settings;
   private final FlightClient client;
-  private final CallOption options;
+  private final CallHeaders headers = new FlightCallHeaders();
+  private final ClientIncomingAuthHeaderMiddleware.Factory tokens =
+      new ClientIncomingAuthHeaderMiddleware.Factory(new ClientBearerHeaderHandler());
 
-  private RemoteCatalog(URI uri, FlightClient client, boolean skipUnreadable) {
-    this.uri = uri;
-    this.client = client;
-    CallHeaders headers = new FlightCallHeaders();
+  /** The connection is made with the first query. */
+  public RemoteCatalog(RemoteSettings settings, boolean skipUnreadable, BufferAllocator memory) {
+    this.settings = settings;
+    URI uri = settings.uri();
+    FlightClient.Builder builder =
+        FlightClient.builder(
+            memory,
+            settings.isEncrypted()
+                ? Location.forGrpcTls(uri.getHost(), uri.getPort())
+                : Location.forGrpcInsecure(uri.getHost(), uri.getPort()));
+    settings.trusted().map(RemoteCatalog::certificates).ifPresent(builder::trustedCertificates);
+    client = builder.intercept(tokens).build();
     headers.insert("timestamps", "zoned");
     headers.insert("skip-unreadable", Boolean.toString(skipUnreadable));
-    options = new HeaderCallOption(headers);
-  }
-
-  /** Takes {@code grpc://HOST:PORT}. The connection is made with the first query. */
-  public static RemoteCatalog at(String address, boolean skipUnreadable, BufferAllocator memory) {
-    URI uri = parse(address);
-    return new RemoteCatalog(
-        uri,
-        FlightClient.builder(memory, Location.forGrpcInsecure(uri.getHost(), uri.getPort()))
-            .build(),
-        skipUnreadable);
   }
 
   /** Gives {@code reader} the schema, and its result each batch in turn. */
   public void query(String sql, Function<Schema, Consumer<VectorSchemaRoot>> reader) {
     try {
-      FlightInfo info = new FlightSqlClient(client).execute(sql, options);
-      FlightStream stream = client.getStream(info.getEndpoints().get(0).getTicket(), options);
+      FlightInfo info = new FlightSqlClient(client).execute(sql, options());
+      FlightStream stream = client.getStream(info.getEndpoints().get(0).getTicket(), options());
       try {
         Consumer<VectorSchemaRoot> batches = reader.apply(stream.getSchema());
         while (stream.next()) {
@@ -77,39 +91,69 @@ public final class RemoteCatalog implements AutoCloseable {
     }
   }
 
+  /** The first call carries the password, and its answer the token for all others. */
+  private CallOption[] options() {
+    Optional<CallOption> credentials =
+        Optional.<CallOption>ofNullable(tokens.getCredentialCallOption())
+            .or(() -> settings.login().map(RemoteCatalog::password));
+    return Stream.concat(Stream.of(new HeaderCallOption(headers)), credentials.stream())
+        .toArray(CallOption[]::new);
+  }
+
+  private static CallOption password(RemoteSettings.Login login) {
+    return new CredentialCallOption(new BasicAuthCredentialWriter(login.user(), login.password()));
+  }
+
   private SecchiException translate(FlightRuntimeException error) {
     String message =
         Objects.requireNonNullElse(error.status().description(), error.status().code().name());
-    if (error.status().code() == FlightStatusCode.UNAVAILABLE && error.getCause() != null) {
-      message =
-          "Cannot reach %s: %s. Is \"secchi serve\" running there?"
-              .formatted(uri, Causes.describe(error.getCause()));
+    if (error.status().code() == FlightStatusCode.UNAVAILABLE
+        && (error.getCause() != null || message.startsWith("Network closed"))) {
+      message = unreachable(error);
+    } else if (error.status().code() == FlightStatusCode.UNAUTHENTICATED
+        && settings.login().isEmpty()) {
+      message += " Give --user.";
     }
     SecchiException.Category category =
         switch (error.status().code()) {
           case INVALID_ARGUMENT -> SecchiException.Category.INVALID;
           case NOT_FOUND -> SecchiException.Category.NOT_FOUND;
           case RESOURCE_EXHAUSTED -> SecchiException.Category.LIMIT;
+          case UNAUTHENTICATED -> SecchiException.Category.UNAUTHENTICATED;
           case CANCELLED -> SecchiException.Category.CANCELLED;
           default -> SecchiException.Category.UNAVAILABLE;
         };
     return new SecchiException(category, message, error);
   }
 
-  private static URI parse(String address) {
-    String advice =
-        "The server address \"" + address + "\" should look like grpc://127.0.0.1:32010.";
+  private String unreachable(FlightRuntimeException error) {
+    List<Throwable> causes =
+        Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause).toList();
+    String cause = Causes.describe(causes.get(causes.size() - 1));
+    String advice;
+    if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
+      advice =
+          "Its certificate must be valid, name that host, and come from an authority that Java trusts or that --tls-ca gives.";
+    } else if (causes.stream()
+        .anyMatch(one -> one instanceof ConnectException || one instanceof UnknownHostException)) {
+      advice = "Is \"secchi serve\" running there?";
+    } else {
+      cause = "it broke off the connection";
+      advice =
+          settings.isEncrypted()
+              ? "If it has no TLS, write grpc://."
+              : "If it has TLS, write grpc+tls://.";
+    }
+    return "Cannot reach %s: %s. %s".formatted(settings.uri(), cause, advice);
+  }
+
+  private static InputStream certificates(Path file) {
+    // Netty's own complaints about a file do not name it.
+    List<X509Certificate> unused = Pem.certificates(file);
     try {
-      URI uri = new URI(address.contains("://") ? address : "grpc://" + address);
-      if (!Set.of("grpc", "grpc+tcp").contains(String.valueOf(uri.getScheme()))
-          || uri.getHost() == null
-          || uri.getPort() < 0
-          || uri.getPort() > 65535) {
-        throw SecchiException.invalid(advice);
-      }
-      return uri;
-    } catch (URISyntaxException e) {
-      throw new SecchiException(SecchiException.Category.INVALID, advice, e);
+      return new ByteArrayInputStream(Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw SecchiException.unavailable("Cannot read " + file, e);
     }
   }
 }

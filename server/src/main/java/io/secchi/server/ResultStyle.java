@@ -3,6 +3,7 @@ package io.secchi.server;
 import io.secchi.catalog.table.ColumnType;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.schema.CatalogTable;
+import java.util.Date;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;

@@ -4,7 +4,6 @@ import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.QueryEngine;
-import io.secchi.sql.request.Session;
 import java.util.Optional;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
 import org.apache.arrow.flight.CancelStatus;
@@ -41,23 +40,24 @@ final class SecchiProducer extends MetadataProducer {
   private final BufferAllocator memory;
   private final Statements statements;
 
-  SecchiProducer(QueryEngine engine, ResultStreams streams, BufferAllocator memory) {
+  SecchiProducer(
+      QueryEngine engine, ResultStreams streams, ServerLimits limits, BufferAllocator memory) {
     super(engine, streams, memory);
     this.engine = engine;
     this.memory = memory;
-    statements = new Statements(engine, streams);
+    statements = new Statements(engine, streams, limits);
   }
 
   @Override
   public FlightInfo getFlightInfoStatement(
       CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return statements.info(Handle.of(command.getQuery(), Caller.of(context)), descriptor);
+    return statements.info(Handle.of(command.getQuery()), descriptor);
   }
 
   @Override
   public SchemaResult getSchemaStatement(
       CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return new SchemaResult(statements.schema(Handle.of(command.getQuery(), Caller.of(context))));
+    return new SchemaResult(statements.schema(Handle.of(command.getQuery())));
   }
 
   @Override
@@ -73,9 +73,7 @@ final class SecchiProducer extends MetadataProducer {
       StreamListener<Result> listener) {
     answer(
         listener,
-        new Result(
-            Any.pack(statements.prepare(Handle.of(request.getQuery(), Caller.of(context))))
-                .toByteArray()));
+        new Result(Any.pack(statements.prepare(Handle.of(request.getQuery()))).toByteArray()));
   }
 
   @Override
@@ -87,7 +85,7 @@ final class SecchiProducer extends MetadataProducer {
     return () -> {
       byte[] result =
           statements
-              .bind(Handle.decode(command.getPreparedStatementHandle()), values)
+              .bind(Handle.unseal(command.getPreparedStatementHandle()), values)
               .toByteArray();
       try (ArrowBuf buffer = memory.buffer(result.length)) {
         buffer.writeBytes(result);
@@ -99,19 +97,13 @@ final class SecchiProducer extends MetadataProducer {
   @Override
   public FlightInfo getFlightInfoPreparedStatement(
       CommandPreparedStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return statements.info(Handle.decode(command.getPreparedStatementHandle()), descriptor);
+    return statements.info(Handle.unseal(command.getPreparedStatementHandle()), descriptor);
   }
 
   @Override
   public SchemaResult getSchemaPreparedStatement(
       CommandPreparedStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return new SchemaResult(statements.schema(Handle.decode(command.getPreparedStatementHandle())));
-  }
-
-  @Override
-  public void getStreamPreparedStatement(
-      CommandPreparedStatementQuery command, CallContext context, ServerStreamListener listener) {
-    statements.stream(Handle.decode(command.getPreparedStatementHandle()), listener);
+    return new SchemaResult(statements.schema(Handle.unseal(command.getPreparedStatementHandle())));
   }
 
   /** The server keeps nothing for a handle, so one that is never closed costs nothing. */
@@ -120,6 +112,7 @@ final class SecchiProducer extends MetadataProducer {
       ActionClosePreparedStatementRequest request,
       CallContext context,
       StreamListener<Result> listener) {
+    Handle unused = Handle.unseal(request.getPreparedStatementHandle());
     listener.onCompleted();
   }
 
@@ -135,7 +128,7 @@ final class SecchiProducer extends MetadataProducer {
       CallContext context,
       FlightStream rows,
       StreamListener<PutResult> listener) {
-    throw statements.refuseUpdate(Handle.of(command.getQuery(), Caller.of(context)));
+    throw statements.refuseUpdate(Handle.of(command.getQuery()));
   }
 
   @Override
@@ -144,7 +137,7 @@ final class SecchiProducer extends MetadataProducer {
       CallContext context,
       FlightStream rows,
       StreamListener<PutResult> listener) {
-    throw statements.refuseUpdate(Handle.decode(command.getPreparedStatementHandle()));
+    throw statements.refuseUpdate(Handle.unseal(command.getPreparedStatementHandle()));
   }
 
   @Override
@@ -185,8 +178,8 @@ final class SecchiProducer extends MetadataProducer {
         listener,
         SessionOptions.set(
             request.getSessionOptions(),
-            Caller.of(context),
-            engine.catalog(Session.DEFAULT, Caller.cancellation())));
+            Caller.current(),
+            engine.catalog(Caller.current().session(), Caller.cancellation())));
   }
 
   @Override
@@ -194,7 +187,7 @@ final class SecchiProducer extends MetadataProducer {
       GetSessionOptionsRequest request,
       CallContext context,
       StreamListener<GetSessionOptionsResult> listener) {
-    answer(listener, SessionOptions.get(Caller.of(context)));
+    answer(listener, SessionOptions.get(Caller.current()));
   }
 
   @Override
@@ -202,7 +195,7 @@ final class SecchiProducer extends MetadataProducer {
       CloseSessionRequest request,
       CallContext context,
       StreamListener<CloseSessionResult> listener) {
-    Caller.of(context).setSchema(Optional.empty());
+    Caller.current().setSchema(Optional.empty());
     answer(listener, new CloseSessionResult(CloseSessionResult.Status.CLOSED));
   }
 

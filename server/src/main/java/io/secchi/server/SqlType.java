@@ -1,6 +1,8 @@
 package io.secchi.server;
 
+import java.security.Timestamp;
 import java.sql.JDBCType;
+import java.util.Date;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;

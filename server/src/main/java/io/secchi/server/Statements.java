@@ -3,10 +3,10 @@ package io.secchi.server;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import io.secchi.catalog.SecchiException;
+import io.secchi.server.access.Seal;
 import io.secchi.sql.QueryEngine;
 import io.secchi.sql.QueryResult;
 import io.secchi.sql.request.Argument;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flight.CancelStatus;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -19,28 +19,25 @@ import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.DoPutPreparedStatementResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.TicketStatementQuery;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Statements and prepared statements. A query runs when its ticket is fetched, and only then. */
 final class Statements {
-  private static final int MAX_ARGUMENT_ROWS = 1000;
-
   private final QueryEngine engine;
   private final ResultStreams streams;
+  private final ServerLimits limits;
 
-  Statements(QueryEngine engine, ResultStreams streams) {
+  Statements(QueryEngine engine, ResultStreams streams, ServerLimits limits) {
     this.engine = engine;
     this.streams = streams;
+    this.limits = limits;
   }
 
   ActionCreatePreparedStatementResult prepare(Handle statement) {
     QueryEngine.Description description = describe(statement);
     return ActionCreatePreparedStatementResult.newBuilder()
-        .setPreparedStatementHandle(statement.encode())
+        .setPreparedStatementHandle(statement.seal())
         .setDatasetSchema(
             ByteString.copyFrom(
                 statement.style().present(description.result()).serializeAsMessage()))
@@ -50,25 +47,10 @@ final class Statements {
 
   /** Answers with a new handle that holds the values. */
   DoPutPreparedStatementResult bind(Handle statement, FlightStream values) {
-    List<List<Argument>> rows = new ArrayList<>();
-    while (values.next()) {
-      VectorSchemaRoot batch = values.getRoot();
-      if (rows.size() + batch.getRowCount() > MAX_ARGUMENT_ROWS) {
-        throw SecchiException.limit(
-            "More rows of parameters were bound than the limit of "
-                + MAX_ARGUMENT_ROWS
-                + ". Bind a list, and use IN.");
-      }
-      for (int row = 0; row < batch.getRowCount(); row++) {
-        List<Argument> arguments = new ArrayList<>();
-        for (FieldVector vector : batch.getFieldVectors()) {
-          arguments.add(argument(vector, row, values));
-        }
-        rows.add(arguments);
-      }
-    }
+    List<List<Argument>> rows =
+        Caller.current().recordingRefusal(() -> Bindings.read(values, limits));
     return DoPutPreparedStatementResult.newBuilder()
-        .setPreparedStatementHandle(statement.withArguments(rows).encode())
+        .setPreparedStatementHandle(statement.withArguments(rows).seal())
         .build();
   }
 
@@ -93,21 +75,25 @@ final class Statements {
   }
 
   void stream(Handle statement, ServerStreamListener listener) {
+    Caller caller = Caller.current();
     streams.start(
         statement.id(),
         listener,
         (sink, memory, cancellation) -> {
           try (QueryResult result =
-              engine.run(statement.query(), statement.session(), memory, cancellation)) {
-            sink.send(statement.style().present(result.schema()), memory, result::next);
+              engine.run(statement.query(), statement.sessionOf(caller), memory, cancellation)) {
+            send(result, statement.style(), caller, sink, memory);
           }
         });
   }
 
+  /** A ticket opens only for its own user, so no one can cancel another's query. */
   CancelStatus cancel(FlightInfo info) {
     CancelStatus status = CancelStatus.NOT_CANCELLABLE;
     for (FlightEndpoint endpoint : info.getEndpoints()) {
-      Any ticket = FlightSqlUtils.parseOrThrow(endpoint.getTicket().getBytes());
+      Any ticket =
+          FlightSqlUtils.parseOrThrow(
+              Caller.current().unseal(Seal.Kind.TICKET, endpoint.getTicket().getBytes()));
       if (ticket.is(TicketStatementQuery.class)) {
         streams.cancel(
             Handle.decode(
@@ -127,22 +113,39 @@ final class Statements {
         "This is a query, and was sent as an update. Run it as a query, to get its rows.");
   }
 
+  private static void send(
+      QueryResult result,
+      ResultStyle style,
+      Caller caller,
+      BatchSink sink,
+      BufferAllocator memory) {
+    try {
+      sink.send(
+          style.present(result.schema()),
+          memory,
+          batch -> {
+            boolean more = result.next(batch);
+            if (more) {
+              caller.recheck();
+            }
+            return more;
+          });
+    } catch (SecchiException e) {
+      result.giveUp(e);
+      throw e;
+    }
+  }
+
   private QueryEngine.Description describe(Handle statement) {
-    return engine.describe(statement.query().sql(), statement.session(), Caller.cancellation());
+    return engine.describe(
+        statement.query().sql(), statement.sessionOf(Caller.current()), Caller.cancellation());
   }
 
   private Schema boundSchema(Handle statement) {
     return statement
         .style()
-        .present(engine.schema(statement.query(), statement.session(), Caller.cancellation()));
-  }
-
-  private static Argument argument(FieldVector vector, int row, FlightStream values) {
-    DictionaryEncoding encoding = vector.getField().getDictionary();
-    if (encoding == null || vector.isNull(row)) {
-      return Argument.of(vector, row);
-    }
-    int index = Math.toIntExact(((BaseIntVector) vector).getValueAsLong(row));
-    return Argument.of(values.getDictionaryProvider().lookup(encoding.getId()).getVector(), index);
+        .present(
+            engine.schema(
+                statement.query(), statement.sessionOf(Caller.current()), Caller.cancellation()));
   }
 }

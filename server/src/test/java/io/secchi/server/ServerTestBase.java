@@ -24,6 +24,7 @@ import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.HeaderCallOption;
 import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -49,11 +50,7 @@ abstract class ServerTestBase extends LakeTestBase {
       lake.write(
           table, Kind.STATS, run("2026-03-01T12:00").with(Stats.ROW_COUNT, (long) table.length()));
     }
-    CacheSettings cache =
-        new CacheSettings(scratch.resolve("cache"), CacheSettings.DEFAULT_SWEEP_INTERVAL, true);
-    engine =
-        QueryEngine.open(
-            lake.lake(), new EngineSettings(cache, Limits.DEFAULT, false), serverMemory);
+    engine = openEngine();
     server = SecchiServer.start(engine, settings(), serverMemory);
     flight = connect(server).build();
     sql = new FlightSqlClient(flight);
@@ -66,6 +63,13 @@ abstract class ServerTestBase extends LakeTestBase {
     engine.close();
     serverMemory.close();
     clientMemory.close();
+  }
+
+  QueryEngine openEngine() {
+    CacheSettings cache =
+        new CacheSettings(scratch.resolve("cache"), CacheSettings.DEFAULT_SWEEP_INTERVAL, true);
+    return QueryEngine.open(
+        lake.lake(), new EngineSettings(cache, Limits.DEFAULT, false), serverMemory);
   }
 
   ServerSettings settings() {
@@ -107,6 +111,16 @@ abstract class ServerTestBase extends LakeTestBase {
     CallHeaders headers = new FlightCallHeaders();
     headers.insert(name, value);
     return new HeaderCallOption(headers);
+  }
+
+  static void drain(FlightStream stream) {
+    while (stream.next()) {
+      assertThat(stream.getRoot().getRowCount()).isPositive();
+    }
+  }
+
+  static Ticket ticketOf(FlightInfo info) {
+    return info.getEndpoints().get(0).getTicket();
   }
 
   static void assertRefused(ThrowingCallable call, FlightStatusCode code, String message) {

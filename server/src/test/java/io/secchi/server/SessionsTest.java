@@ -1,9 +1,7 @@
 package io.secchi.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Duration;
 import java.util.Map;
 import org.apache.arrow.flight.CloseSessionRequest;
 import org.apache.arrow.flight.CloseSessionResult;
@@ -69,14 +67,6 @@ class SessionsTest extends ServerTestBase {
         .isEqualTo(ErrorValue.INVALID_VALUE);
     assertThat(set(flight, "colour", "blue").getErrors().get("colour").value)
         .isEqualTo(ErrorValue.INVALID_NAME);
-  }
-
-  @Test
-  void anOpenServerStaysOnLoopback() {
-    ServerSettings everywhere = new ServerSettings("0.0.0.0", 0, false, Duration.ofSeconds(1));
-
-    assertThatThrownBy(() -> SecchiServer.start(engine, everywhere, serverMemory))
-        .hasMessageContaining("--insecure");
   }
 
   private static SetSessionOptionsResult set(FlightClient client, String name, String value) {

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class StreamingTest extends ServerTestBase {
   @Override
   ServerSettings settings() {
-    return new ServerSettings("127.0.0.1", 0, false, Duration.ofSeconds(3));
+    return new TestSettings().clientPatience(Duration.ofSeconds(3)).build();
   }
 
   @AfterEach
@@ -104,12 +104,6 @@ class StreamingTest extends ServerTestBase {
   private void drain(FlightInfo info) throws Exception {
     try (FlightStream stream = open(info)) {
       drain(stream);
-    }
-  }
-
-  private static void drain(FlightStream stream) {
-    while (stream.next()) {
-      assertThat(stream.getRoot().getRowCount()).isPositive();
     }
   }
 }

@@ -62,6 +62,11 @@ public final class QueryResult implements AutoCloseable {
     }
   }
 
+  /** Says why the rows will not be read to their end, for the query log. */
+  public void giveUp(SecchiException reason) {
+    failure = reason;
+  }
+
   @Override
   public void close() {
     if (!complete && failure == null) {

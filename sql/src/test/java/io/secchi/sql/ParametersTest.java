@@ -113,7 +113,7 @@ class ParametersTest extends ExampleLakeTestBase {
   private Argument argument(double value) {
     try (Float8Vector vector = new Float8Vector("", secchi.memory)) {
       vector.setSafe(0, value);
-      return Argument.of(vector, 0);
+      return Argument.of(vector, 0, Integer.MAX_VALUE).orElseThrow();
     }
   }
 }

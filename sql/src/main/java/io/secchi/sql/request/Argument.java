@@ -1,7 +1,5 @@
 package io.secchi.sql.request;
 
-import static java.util.stream.Collectors.joining;
-
 import io.secchi.catalog.ArrowJson;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.SqlText;
@@ -11,11 +9,13 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.Period;
 import java.time.format.DateTimeFormatter;
+import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DateMilliVector;
 import org.apache.arrow.vector.FieldVector;
@@ -39,12 +39,14 @@ public record Argument(String literal) {
   public static final Argument NULL = new Argument("NULL");
 
   /**
-   * One value of a vector.
+   * One value of a vector, unless its text would be longer than {@code maxLength}.
    *
    * @throws SecchiException if it has a type that no query can take
    */
-  public static Argument of(ValueVector vector, int row) {
-    return new Argument(literalOf(vector, row));
+  public static Optional<Argument> of(ValueVector vector, int row, int maxLength) {
+    return Optional.of(literalOf(vector, row, maxLength))
+        .filter(literal -> literal.length() <= maxLength)
+        .map(Argument::new);
   }
 
   /** Some value of a type, with which a query can be described before it has its arguments. */
@@ -65,9 +67,10 @@ public record Argument(String literal) {
         });
   }
 
-  private static String literalOf(ValueVector vector, int row) {
+  private static String literalOf(ValueVector vector, int row, int maxLength) {
     if (vector instanceof DenseUnionVector union) {
-      return literalOf(union.getVectorByType(union.getTypeId(row)), union.getOffset(row));
+      return literalOf(
+          union.getVectorByType(union.getTypeId(row)), union.getOffset(row), maxLength);
     }
     if (vector.isNull(row)) {
       return "NULL";
@@ -92,11 +95,11 @@ public record Argument(String literal) {
       case Duration, Interval -> interval(vector.getObject(row));
       case List, FixedSizeList -> {
         BaseListVector list = (BaseListVector) vector;
-        yield list(list, list.getElementStartIndex(row), list.getElementEndIndex(row));
+        yield list(list, list.getElementStartIndex(row), list.getElementEndIndex(row), maxLength);
       }
       case LargeList -> {
         LargeListVector list = (LargeListVector) vector;
-        yield list(list, list.getElementStartIndex(row), list.getElementEndIndex(row));
+        yield list(list, list.getElementStartIndex(row), list.getElementEndIndex(row), maxLength);
       }
       default ->
           throw SecchiException.invalid(
@@ -149,10 +152,13 @@ public record Argument(String literal) {
         "INTERVAL");
   }
 
-  private static String list(FieldVector list, long start, long end) {
+  /** Stops once it is too long: a few bytes of Arrow can stand for billions of elements. */
+  private static String list(FieldVector list, long start, long end, int maxLength) {
     ValueVector elements = list.getChildrenFromFields().get(0);
-    return IntStream.range(Math.toIntExact(start), Math.toIntExact(end))
-        .mapToObj(at -> literalOf(elements, at))
-        .collect(joining(", ", "[", "]"));
+    StringJoiner text = new StringJoiner(", ", "[", "]");
+    for (long at = start; at < end && text.length() <= maxLength; at++) {
+      text.add(literalOf(elements, Math.toIntExact(at), maxLength));
+    }
+    return text.toString();
   }
 }

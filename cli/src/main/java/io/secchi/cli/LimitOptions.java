@@ -1,0 +1,98 @@
+package io.secchi.cli;
+
+import io.secchi.server.ServerLimits;
+import io.secchi.sql.request.Limits;
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/**
+ * What {@code serve} lets its clients use. The time of a query is among the {@link CacheOptions}.
+ */
+final class LimitOptions {
+  @Option(
+      names = "--max-sql-size",
+      paramLabel = "SIZE",
+      converter = AmountConverter.TextSize.class,
+      description = "The longest SQL text. Default: 1MiB.")
+  int sqlBytes = Limits.DEFAULT.sqlBytes();
+
+  @Option(
+      names = "--max-depth",
+      paramLabel = "N",
+      converter = AmountConverter.Count.class,
+      description = "The deepest nesting in a query. Default: 200.")
+  int nestingDepth = Limits.DEFAULT.nestingDepth();
+
+  @Option(
+      names = "--max-queries",
+      paramLabel = "N",
+      converter = AmountConverter.Count.class,
+      description = "How many queries run at once. Default: 16.")
+  int runningQueries = Limits.DEFAULT.runningQueries();
+
+  @Option(
+      names = "--max-waiting",
+      paramLabel = "N",
+      converter = AmountConverter.CountOrZero.class,
+      description = "How many more may wait for their turn. Default: 256.")
+  int waitingQueries = Limits.DEFAULT.waitingQueries();
+
+  @Option(
+      names = "--engine-memory",
+      paramLabel = "SIZE",
+      converter = AmountConverter.Size.class,
+      description = "The engine's memory, past which it spills to the cache folder. Default: 1GiB.")
+  long engineMemoryBytes = Limits.DEFAULT.engineMemoryBytes();
+
+  @Option(
+      names = "--max-parameter-rows",
+      paramLabel = "N",
+      converter = AmountConverter.Count.class,
+      description = "The most rows of parameters for one statement. Default: 1000.")
+  int parameterRows = ServerLimits.DEFAULT.parameterRows();
+
+  @Option(
+      names = "--max-parameter-size",
+      paramLabel = "SIZE",
+      converter = AmountConverter.TextSize.class,
+      description = "The size of all of them together. Default: 2MiB.")
+  int parameterBytes = ServerLimits.DEFAULT.parameterBytes();
+
+  @Option(
+      names = "--max-calls",
+      paramLabel = "N",
+      converter = AmountConverter.Count.class,
+      description = "How many Flight calls may be in progress, queries among them. Default: 512.")
+  int calls = ServerLimits.DEFAULT.calls();
+
+  @Option(
+      names = "--max-connections",
+      paramLabel = "N",
+      converter = AmountConverter.Count.class,
+      description = "How many connections may be open. Default: 1024.")
+  int connections = ServerLimits.DEFAULT.connections();
+
+  @Option(
+      names = "--client-timeout",
+      paramLabel = "TIME",
+      description =
+          "How long a client may leave a result unread or a request unfinished. Default: 5m.")
+  Duration clientPatience = ServerLimits.DEFAULT.clientPatience();
+
+  @Option(
+      names = "--shutdown-grace",
+      paramLabel = "TIME",
+      converter = DurationConverter.OrZero.class,
+      description = "How long running queries may go on after SIGTERM. Default: 60s.")
+  Duration shutdownGrace = ServerLimits.DEFAULT.shutdownGrace();
+
+  Limits ofEngine(Duration queryTime) {
+    return new Limits(
+        sqlBytes, nestingDepth, queryTime, runningQueries, waitingQueries, engineMemoryBytes);
+  }
+
+  ServerLimits ofServer() {
+    return new ServerLimits(
+        connections, calls, parameterRows, parameterBytes, clientPatience, shutdownGrace);
+  }
+}

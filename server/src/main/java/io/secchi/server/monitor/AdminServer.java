@@ -1,0 +1,79 @@
+package io.secchi.server.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.secchi.server.transport.CallThreads;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+
+/** Serves {@code /metrics}, {@code /healthz} and {@code /readyz} over plain HTTP. */
+public final class AdminServer implements AutoCloseable {
+  private static final int THREADS = 16;
+
+  static {
+    // Only these keep a client that stalls from holding a thread, or sockets, for ever.
+    Map.of(
+            "sun.net.httpserver.maxReqTime", "5",
+            "sun.net.httpserver.maxRspTime", "5",
+            "jdk.httpserver.maxConnections", "64")
+        .forEach(System.getProperties()::putIfAbsent);
+  }
+
+  private record Page(int status, String text) {}
+
+  private final HttpServer http;
+  private final ExecutorService threads = CallThreads.upTo(THREADS);
+  private final Metrics metrics;
+  private final Vitals vitals;
+
+  /** Returns once it listens. */
+  public AdminServer(InetSocketAddress address, Metrics metrics, Vitals vitals) throws IOException {
+    this.metrics = metrics;
+    this.vitals = vitals;
+    http = HttpServer.create(address, 0);
+    http.setExecutor(threads);
+    http.createContext("/", this::answer);
+    http.start();
+  }
+
+  public int port() {
+    return http.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    http.stop(0);
+    threads.shutdown();
+  }
+
+  private void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      boolean head = exchange.getRequestMethod().equals("HEAD");
+      Page page =
+          head || exchange.getRequestMethod().equals("GET")
+              ? page(exchange.getRequestURI().getPath())
+              : new Page(405, "Use GET.\n");
+      byte[] body = page.text().getBytes(UTF_8);
+      exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+      exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+      exchange.sendResponseHeaders(page.status(), head ? -1 : body.length);
+      if (!head) {
+        exchange.getResponseBody().write(body);
+      }
+    }
+  }
+
+  private Page page(String path) {
+    return switch (path) {
+      case "/metrics" -> new Page(200, metrics.scrape());
+      case "/healthz" -> new Page(200, "ok\n");
+      case "/readyz" ->
+          vitals.whyNotReady().map(why -> new Page(503, why + "\n")).orElse(new Page(200, "ok\n"));
+      default -> new Page(404, "There are /metrics, /healthz and /readyz.\n");
+    };
+  }
+}

@@ -1,0 +1,20 @@
+package io.secchi.server.monitor;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/** What a server knows of itself, beyond what its engine does. */
+public interface Vitals {
+  /** Why calls should go to another replica, if they should. */
+  Optional<String> whyNotReady();
+
+  int connections();
+
+  int calls();
+
+  long arrowBytes();
+
+  long lostAuditLines();
+
+  Optional<Instant> certificateExpiry();
+}
