@@ -31,11 +31,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -263,6 +265,36 @@ class CacheTest extends LakeTestBase {
     try (TestEngine secchi = open()) {
       assertThat(secchi.rows(digest)).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void cachesThatNobodyHasUsedForWeeksAreEmptied() throws IOException {
+    Path otherVersion = scratch.resolve("cache").resolve(UUID.randomUUID().toString());
+    Path old = leaveCache(otherVersion.resolve("slot-0"), 15);
+    Path recent = leaveCache(otherVersion.resolve("slot-1"), 13);
+    Path foreign = leaveCache(scratch.resolve("cache/notes/slot-0"), 15);
+
+    try (TestEngine longRunning = open()) {
+      assertThat(old).doesNotExist();
+      assertThat(List.of(recent, foreign)).allMatch(Files::exists);
+
+      Path inUse = cacheFile();
+      age(inUse.getParent().getParent(), 15);
+      open().close();
+      assertThat(inUse).exists();
+      assertThat(longRunning.rows(HISTORY)).isEmpty();
+    }
+  }
+
+  private static Path leaveCache(Path slot, int days) throws IOException {
+    Path file =
+        Files.createFile(Files.createDirectories(slot.resolve("generation-1")).resolve("a"));
+    age(slot, days);
+    return file;
+  }
+
+  private static void age(Path slot, int days) throws IOException {
+    Files.setLastModifiedTime(slot, FileTime.from(Instant.now().minus(Duration.ofDays(days))));
   }
 
   @Test

@@ -6,16 +6,24 @@ import static java.util.Objects.requireNonNull;
 import io.secchi.catalog.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A cache folder that this process has to itself. DuckDB allows one process a file, so each takes
@@ -25,7 +33,11 @@ final class CacheSlot implements AutoCloseable {
   /** Closing any handle on a lock file frees the whole JVM's lock, so none is opened twice. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
+  private static final Logger LOG = LoggerFactory.getLogger(CacheSlot.class);
   private static final String GENERATION = "generation-";
+
+  /** Long enough for a weekly job, or an older version that is still in use, to find its cache. */
+  private static final Duration KEPT_UNUSED = Duration.ofDays(14);
 
   private final Path folder;
   private final FileChannel lock;
@@ -40,19 +52,11 @@ final class CacheSlot implements AutoCloseable {
     Path home = Files.createDirectories(cacheDir).toRealPath().resolve(digest(key));
     createPrivate(home);
     for (int number = 0; ; number++) {
-      Path folder = Files.createDirectories(home.resolve("slot-" + number));
-      if (HELD.add(folder)) {
-        Optional<FileChannel> lock = Optional.empty();
-        try {
-          lock = tryLock(folder.resolve("lock"));
-        } finally {
-          if (lock.isEmpty()) {
-            HELD.remove(folder);
-          }
-        }
-        if (lock.isPresent()) {
-          return new CacheSlot(folder, lock.get());
-        }
+      Optional<CacheSlot> slot = tryTake(Files.createDirectories(home.resolve("slot-" + number)));
+      if (slot.isPresent()) {
+        slot.get().noteUse();
+        emptyUnused(requireNonNull(home.getParent()));
+        return slot.get();
       }
     }
   }
@@ -68,16 +72,81 @@ final class CacheSlot implements AutoCloseable {
    * still hold the old database open, and closing that removes files by their path.
    */
   Path newGeneration() throws IOException {
-    for (Path generation : generations()) {
-      Folders.delete(generation);
-    }
+    empty();
     return Files.createDirectory(folder.resolve(GENERATION + UUID.randomUUID()));
   }
 
   @Override
   public void close() throws IOException {
+    noteUse();
     lock.close();
     HELD.remove(folder);
+  }
+
+  /** On the folder, since setting a time opens a file, and closing the lock file would free it. */
+  private void noteUse() {
+    try {
+      Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+    } catch (IOException e) {
+      LOG.debug("Cannot note the use of {}", folder, e);
+    }
+  }
+
+  /**
+   * Frees the space of caches that an upgrade, or a lake that is gone, has left behind. Their lock
+   * files stay, since two processes could otherwise each lock a file of that name.
+   */
+  private static void emptyUnused(Path cacheDir) {
+    FileTime longAgo = FileTime.from(Instant.now().minus(KEPT_UNUSED));
+    for (Path home : children(cacheDir, "*-*-*-*-*")) {
+      for (Path folder : children(home, "slot-*")) {
+        try {
+          if (Files.getLastModifiedTime(folder).compareTo(longAgo) < 0) {
+            Optional<CacheSlot> free = tryTake(folder);
+            if (free.isPresent()) {
+              try (CacheSlot slot = free.get()) {
+                slot.empty();
+              }
+            }
+          }
+        } catch (IOException e) {
+          LOG.debug("Cannot empty the unused cache {}", folder, e);
+        }
+      }
+    }
+  }
+
+  /** None if the folder cannot be listed, as when it is another user's. */
+  private static List<Path> children(Path folder, String glob) {
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
+      entries.forEach(children::add);
+    } catch (IOException | DirectoryIteratorException e) {
+      LOG.debug("Cannot list {}", folder, e);
+    }
+    children.removeIf(Files::isSymbolicLink);
+    return children;
+  }
+
+  private static Optional<CacheSlot> tryTake(Path folder) throws IOException {
+    if (!HELD.add(folder)) {
+      return Optional.empty();
+    }
+    Optional<FileChannel> lock = Optional.empty();
+    try {
+      lock = tryLock(folder.resolve("lock"));
+      return lock.map(held -> new CacheSlot(folder, held));
+    } finally {
+      if (lock.isEmpty()) {
+        HELD.remove(folder);
+      }
+    }
+  }
+
+  private void empty() throws IOException {
+    for (Path generation : generations()) {
+      Folders.delete(generation);
+    }
   }
 
   private List<Path> generations() throws IOException {
