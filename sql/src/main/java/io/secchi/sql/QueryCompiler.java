@@ -22,8 +22,10 @@ import io.secchi.sql.syntax.ParsedStatement;
 import io.secchi.sql.syntax.ResolvedQuery;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  * a query name and read only what its session may see.
  */
 final class QueryCompiler implements AutoCloseable {
-  /** In characters of SQL. */
-  private static final long CACHE_WEIGHT = 8 << 20;
+  private static final long CACHE_BYTES = 32 << 20;
+
+  /** For what every query holds beside its texts: its tables, its needs and its schema. */
+  private static final int ENTRY_BYTES = 4096;
 
   /** A catalog is equal only to itself, and is replaced whenever its tables change. */
   private record Key(Query query, Viewer viewer, Optional<String> defaultSchema, Catalog catalog) {}
@@ -42,12 +46,8 @@ final class QueryCompiler implements AutoCloseable {
   private final VisibleRows rows = new VisibleRows();
   private final Cache<Key, CompiledQuery> compiled =
       Caffeine.newBuilder()
-          .maximumWeight(CACHE_WEIGHT)
-          .weigher(
-              (Key key, CompiledQuery query) ->
-                  key.query().sql().length()
-                      + query.printed().sql().length()
-                      + query.setUp().stream().mapToInt(String::length).sum())
+          .maximumWeight(CACHE_BYTES)
+          .weigher(QueryCompiler::bytes)
           .executor(Runnable::run)
           .build();
   private volatile @Nullable Catalog cachedCatalog;
@@ -57,39 +57,41 @@ final class QueryCompiler implements AutoCloseable {
     grammar = new Grammar(limits);
   }
 
-  CompiledQuery compile(Query query, Session session, Catalog catalog) {
+  /** What {@link #compile} gave before, if it is still known. */
+  Optional<CompiledQuery> recall(Query query, Session session, Catalog catalog) {
     if (cachedCatalog != catalog) {
       cachedCatalog = catalog;
       compiled.invalidateAll();
     }
-    Key key = new Key(query, session.viewer(), session.schema(), catalog);
-    CompiledQuery known = compiled.getIfPresent(key);
-    if (known != null) {
-      return known;
-    }
-    ParsedStatement statement = parse(query.sql());
-    ResolvedQuery resolved =
-        statement.resolve(
-            query.argumentRows(), catalog.visibleTo(session.grants()), session.schema());
-    CompiledQuery result = compile(statement, resolved, session.viewer());
-    compiled.put(key, result);
+    return Optional.ofNullable(
+        compiled.getIfPresent(new Key(query, session.viewer(), session.schema(), catalog)));
+  }
+
+  CompiledQuery compile(Query query, Session session, Catalog catalog) {
+    Catalog visible = catalog.visibleTo(session.grants());
+    CompiledQuery result =
+        compile(
+            query.sql(),
+            statement -> statement.resolve(query.argumentRows(), visible, session.schema()),
+            session.viewer());
+    compiled.put(new Key(query, session.viewer(), session.schema(), catalog), result);
     return result;
   }
 
-  ParsedStatement parse(String sql) {
-    return ParsedStatement.parse(sql, grammar, limits);
+  /** The names of a statement's parameters, in the order in which they are bound. */
+  List<String> parameters(String sql) {
+    return grammar.workOn(() -> ParsedStatement.parse(sql, grammar, limits).parameters());
   }
 
   /** The query with its parameters still open, as far as that can be compiled. */
-  CompiledQuery compileUnbound(ParsedStatement statement, Session session, Catalog catalog) {
+  CompiledQuery compileUnbound(String sql, Session session, Catalog catalog) {
+    Catalog visible = catalog.visibleTo(session.grants());
     return compile(
-        statement,
-        statement.resolveUnbound(catalog.visibleTo(session.grants()), session.schema()),
-        session.viewer());
+        sql, statement -> statement.resolveUnbound(visible, session.schema()), session.viewer());
   }
 
   /** A query whose rows say how another is answered. */
-  CompiledQuery explain(CompiledQuery query, Catalog catalog) {
+  static Query explain(CompiledQuery query) {
     Map<String, String> parts = new LinkedHashMap<>();
     parts.put("plan", query.plan().text());
     parts.put(
@@ -108,15 +110,29 @@ final class QueryCompiler implements AutoCloseable {
                         + SqlText.literal(part.getValue())
                         + ")")
             .collect(joining(", "));
-    return compile(
-        Query.of("FROM (VALUES " + rows + ") AS parts(explain_key, explain_value)"),
-        Session.DEFAULT,
-        catalog);
+    return Query.of("FROM (VALUES " + rows + ") AS parts(explain_key, explain_value)");
   }
 
   @Override
   public void close() throws SQLException {
     grammar.close();
+  }
+
+  private static int bytes(Key key, CompiledQuery query) {
+    return ENTRY_BYTES
+        + key.query().sql().length()
+        + query.printed().bytes()
+        + query.plan().text().length()
+        + query.setUp().stream().mapToInt(String::length).sum();
+  }
+
+  private CompiledQuery compile(
+      String sql, Function<ParsedStatement, ResolvedQuery> resolve, Viewer viewer) {
+    return grammar.workOn(
+        () -> {
+          ParsedStatement statement = ParsedStatement.parse(sql, grammar, limits);
+          return compile(statement, resolve.apply(statement), viewer);
+        });
   }
 
   private CompiledQuery compile(ParsedStatement statement, ResolvedQuery query, Viewer viewer) {

@@ -14,6 +14,7 @@ import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.run.Answers;
 import io.secchi.sql.run.Batches;
+import io.secchi.sql.run.Clock;
 import io.secchi.sql.run.CompiledQuery;
 import io.secchi.sql.run.EngineError;
 import io.secchi.sql.run.Execution;
@@ -22,9 +23,9 @@ import io.secchi.sql.run.Supervisor;
 import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.Need;
 import io.secchi.sql.schema.Source;
-import io.secchi.sql.syntax.ParsedStatement;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,9 @@ public final class QueryEngine implements AutoCloseable {
   private interface Attempt<T> {
     T on(CacheDatabase database) throws SQLException, IOException;
   }
+
+  /** A short limit for queries must not keep the server from starting. */
+  private static final Duration WARM_UP_TIME = Duration.ofHours(1);
 
   private final EngineSettings settings;
   private final BufferAllocator memory;
@@ -83,7 +87,7 @@ public final class QueryEngine implements AutoCloseable {
 
   /** The tables that exist now, as far as the session may see them. */
   public Catalog catalog(Session session, Cancellation cancellation) {
-    return cache.catalog(cancellation).visibleTo(session.grants());
+    return wholeCatalog(clock(cancellation)).visibleTo(session.grants());
   }
 
   /**
@@ -98,33 +102,35 @@ public final class QueryEngine implements AutoCloseable {
   /** Describes a query that may have parameters, without running it. */
   public Description describe(String sql, Session session, Cancellation cancellation) {
     return logIfFailed(
-        log.start(Query.of(sql), session), () -> describeWithSamples(sql, session, cancellation));
+        log.start(Query.of(sql), session),
+        () -> describeWithSamples(sql, session, clock(cancellation)));
   }
 
   /** The schema that {@link #run} will give, without running the query. */
   public Schema schema(Query query, Session session, Cancellation cancellation) {
     return logIfFailed(
-        log.start(query, session), () -> shapeOf(query, session, cancellation).schema());
+        log.start(query, session), () -> shapeOf(query, session, clock(cancellation)).schema());
   }
 
   /** Starts a query, whose batches {@code resultMemory} will own. The caller closes the result. */
   public QueryResult run(
       Query query, Session session, BufferAllocator resultMemory, Cancellation cancellation) {
     QueryLog.Entry entry = log.start(query, session);
+    Clock clock = clock(cancellation);
     return logIfFailed(
         entry,
         () -> {
-          CompiledQuery compiled = compile(query, session, cancellation);
-          ResultShape shape = shapeOf(compiled, session, cancellation);
+          CompiledQuery compiled = compile(query, session, clock);
+          ResultShape shape = shapeOf(compiled, session, clock);
           return attempt(
               compiled,
               shape.prefixLength(),
               compiled.plan().needs(),
-              cancellation,
+              clock,
               database ->
                   new QueryResult(
                       shape.schema(),
-                      answer(database, compiled, shape, session, resultMemory, cancellation),
+                      answer(database, compiled, shape, session, resultMemory, clock),
                       failure -> explain(failure, database, compiled, shape.prefixLength()),
                       entry));
         });
@@ -135,7 +141,8 @@ public final class QueryEngine implements AutoCloseable {
     Query typical =
         Query.of(
             "SELECT connector, count(*) FROM summary.quality_checks WHERE check_status = 'FAIL' GROUP BY 1 ORDER BY 2");
-    ResultShape unused = shapeOf(typical, Session.DEFAULT, new Cancellation());
+    ResultShape unused =
+        shapeOf(typical, Session.DEFAULT, supervisor.clock(WARM_UP_TIME, new Cancellation()));
   }
 
   public Limits limits() {
@@ -173,14 +180,14 @@ public final class QueryEngine implements AutoCloseable {
       ResultShape shape,
       Session session,
       BufferAllocator resultMemory,
-      Cancellation cancellation)
+      Clock clock)
       throws SQLException, IOException {
     List<Need> complete =
         settings.skipUnreadable() || session.skipUnreadable() ? List.of() : query.completeNeeds();
     Optional<CacheDatabase.Snapshot> snapshot =
         database.snapshot().filter(unused -> query.isRepeatable());
     Answers.Question question = new Answers.Question(shape.sql(), complete);
-    cancellation.throwIfCancelled();
+    clock.cancellation().throwIfCancelled();
     Optional<Batches> known =
         snapshot.flatMap(rows -> answers.recall(question, rows, resultMemory));
     if (known.isPresent()) {
@@ -188,7 +195,7 @@ public final class QueryEngine implements AutoCloseable {
     }
     Execution execution;
     try {
-      execution = start(database, query, shape, complete, resultMemory, cancellation);
+      execution = start(database, query, shape, complete, resultMemory, clock);
     } catch (SecchiException e) {
       // Why a sidecar cannot be read may be a value in it.
       throw e.category() == SecchiException.Category.UNREADABLE && !session.grants().values()
@@ -208,12 +215,12 @@ public final class QueryEngine implements AutoCloseable {
       ResultShape shape,
       List<Need> complete,
       BufferAllocator resultMemory,
-      Cancellation cancellation)
+      Clock clock)
       throws SQLException, IOException {
     if (query.reads(Source.Fixed.QUERIES)) {
       database.setQueries(log.rows());
     }
-    Execution execution = new Execution(supervisor.admit(database, query.setUp(), cancellation));
+    Execution execution = new Execution(supervisor.admit(database, query.setUp(), clock));
     try {
       execution.start(shape, complete, resultMemory);
       return execution;
@@ -224,49 +231,58 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** A result's types can depend on the arguments, so made-up ones stand in for them. */
-  private Description describeWithSamples(String sql, Session session, Cancellation cancellation) {
-    ParsedStatement statement = compiler.parse(sql);
-    if (statement.parameters().isEmpty()) {
+  private Description describeWithSamples(String sql, Session session, Clock clock) {
+    List<String> names =
+        sql.contains("?") || sql.contains("$")
+            ? supervisor.plan(clock, () -> compiler.parameters(sql))
+            : List.of();
+    if (names.isEmpty()) {
       return new Description(
-          new Schema(List.of()), shapeOf(Query.of(sql), session, cancellation).schema());
+          new Schema(List.of()), shapeOf(Query.of(sql), session, clock).schema());
     }
     CompiledQuery unbound =
-        resolved(catalog -> compiler.compileUnbound(statement, session, catalog), cancellation);
+        resolved(
+            catalog -> supervisor.plan(clock, () -> compiler.compileUnbound(sql, session, catalog)),
+            clock);
     List<Schema> candidates =
-        bind(
-            unbound,
-            cancellation,
-            connection -> ParameterTypes.candidates(statement.parameters(), unbound, connection));
+        bind(unbound, clock, connection -> ParameterTypes.candidates(names, unbound, connection));
     for (Schema parameters : candidates) {
       List<Argument> samples =
           parameters.getFields().stream().map(field -> Argument.sampleOf(field.getType())).toList();
       try {
         return new Description(
-            parameters, shapeOf(new Query(sql, List.of(samples)), session, cancellation).schema());
+            parameters, shapeOf(new Query(sql, List.of(samples)), session, clock).schema());
       } catch (SecchiException unsuitable) {
-        cancellation.throwIfCancelled();
+        clock.cancellation().throwIfCancelled();
       }
     }
     // NULL suits nearly every place, so what fails now is most likely the query's own fault.
-    List<Argument> nulls = Collections.nCopies(statement.parameters().size(), Argument.NULL);
+    List<Argument> nulls = Collections.nCopies(names.size(), Argument.NULL);
     return new Description(
-        candidates.get(0), shapeOf(new Query(sql, List.of(nulls)), session, cancellation).schema());
+        candidates.get(0), shapeOf(new Query(sql, List.of(nulls)), session, clock).schema());
   }
 
-  private CompiledQuery compile(Query query, Session session, Cancellation cancellation) {
+  private CompiledQuery compile(Query query, Session session, Clock clock) {
     CompiledQuery compiled =
-        resolved(catalog -> compiler.compile(query, session, catalog), cancellation);
+        resolved(
+            catalog ->
+                compiler
+                    .recall(query, session, catalog)
+                    .orElseGet(
+                        () ->
+                            supervisor.plan(
+                                clock, () -> compiler.compile(query, session, catalog))),
+            clock);
     if (!compiled.isExplain()) {
       return compiled;
     }
     // A query that DuckDB would refuse has no plan worth showing.
-    ResultShape unused = shapeOf(compiled, session, cancellation);
-    return resolved(catalog -> compiler.explain(compiled, catalog), cancellation);
+    ResultShape unused = shapeOf(compiled, session, clock);
+    return compile(QueryCompiler.explain(compiled), session, clock);
   }
 
   /** Compiles a query. It waits for error samples to be read only if it could mean their tables. */
-  private CompiledQuery resolved(
-      Function<Catalog, CompiledQuery> compile, Cancellation cancellation) {
+  private CompiledQuery resolved(Function<Catalog, CompiledQuery> compile, Clock clock) {
     try {
       Optional<CompiledQuery> early =
           cache.partialCatalog().map(compile).filter(query -> !query.readsSamples());
@@ -278,14 +294,32 @@ public final class QueryEngine implements AutoCloseable {
         throw e;
       }
     }
-    return compile.apply(cache.catalog(cancellation));
+    return compile.apply(wholeCatalog(clock));
   }
 
-  private ResultShape shapeOf(Query query, Session session, Cancellation cancellation) {
-    return shapeOf(compile(query, session, cancellation), session, cancellation);
+  private Catalog wholeCatalog(Clock clock) {
+    return loaded(clock, () -> cache.catalog(clock.cancellation()));
   }
 
-  private ResultShape shapeOf(CompiledQuery query, Session session, Cancellation cancellation) {
+  /** A cache that loads on demand does so for this query, which may then take any time. */
+  private <T> T loaded(Clock clock, Supplier<T> wait) {
+    if (!settings.cache().preload()) {
+      return wait.get();
+    }
+    try (Clock.Span unused = clock.start(Clock.Phase.LOADING)) {
+      return wait.get();
+    }
+  }
+
+  private Clock clock(Cancellation cancellation) {
+    return supervisor.clock(settings.limits().queryTime(), cancellation);
+  }
+
+  private ResultShape shapeOf(Query query, Session session, Clock clock) {
+    return shapeOf(compile(query, session, clock), session, clock);
+  }
+
+  private ResultShape shapeOf(CompiledQuery query, Session session, Clock clock) {
     Map<Session.TypeSet, ResultShape> known =
         shapes.get(query, unused -> new ConcurrentHashMap<>());
     ResultShape shape = known.get(session.types());
@@ -293,7 +327,7 @@ public final class QueryEngine implements AutoCloseable {
       shape =
           bind(
               query,
-              cancellation,
+              clock,
               connection ->
                   ResultShape.of(connection, query.printed().sql(), session.types(), memory));
       known.put(session.types(), shape);
@@ -302,28 +336,20 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   /** Has DuckDB look at a query without running it, for which no sidecar need be loaded. */
-  private <T> T bind(CompiledQuery query, Cancellation cancellation, Supervisor.Step<T> step) {
+  private <T> T bind(CompiledQuery query, Clock clock, Supervisor.Step<T> step) {
     return attempt(
         query,
         0,
         Set.of(),
-        cancellation,
-        database -> {
-          try (Supervisor.Watch watch = supervisor.admit(database, query.setUp(), cancellation)) {
-            return watch.run(step);
-          }
-        });
+        clock,
+        database -> supervisor.prepare(database, query.setUp(), clock, step));
   }
 
   /** Tries once more, on a new cache, if the cache itself was at fault. */
   private <T> T attempt(
-      CompiledQuery query,
-      int prefixLength,
-      Set<Need> needs,
-      Cancellation cancellation,
-      Attempt<T> attempt) {
+      CompiledQuery query, int prefixLength, Set<Need> needs, Clock clock, Attempt<T> attempt) {
     for (boolean first = true; ; first = false) {
-      CacheDatabase database = cache.await(needs, cancellation);
+      CacheDatabase database = loaded(clock, () -> cache.await(needs, clock.cancellation()));
       try {
         return attempt.on(database);
       } catch (SQLException | IOException e) {
@@ -349,6 +375,10 @@ public final class QueryEngine implements AutoCloseable {
       return work.get();
     } catch (SecchiException e) {
       entry.end(0, e);
+      throw e;
+    } catch (RuntimeException e) {
+      entry.end(
+          0, new SecchiException(SecchiException.Category.UNAVAILABLE, "The server failed.", e));
       throw e;
     }
   }

@@ -65,6 +65,49 @@ class ExecutionTest extends LakeTestBase {
     }
   }
 
+  /**
+   * A call on constants is one step that no interrupt reaches, and DuckDB takes it while it plans.
+   */
+  @Test
+  void aQueryThatCannotBeStoppedIsRefusedAndKeepsItsSlotUntilItEnds() {
+    try (TestEngine secchi = engine(Limits.DEFAULT.withQueryTime(Duration.ofMillis(300)))) {
+      secchi.engine.warmUp();
+
+      assertThatThrownBy(
+              () -> secchi.rows("SELECT levenshtein(repeat('a', 25000), repeat('b', 25000))"))
+          .hasMessage(
+              "The query was being planned past the time limit of 0.3 s. Simplify it, or raise --query-timeout.");
+
+      assertThat(secchi.engine.runningQueries()).isOne();
+      await().atMost(Duration.ofSeconds(60)).until(() -> secchi.engine.runningQueries() == 0);
+    }
+  }
+
+  @Test
+  void waitingForASlotCountsAndWaitingForTheClientDoesNot() {
+    try (TestEngine secchi = engine(new Limits(1000, 200, Duration.ofSeconds(1), 1, 1, 1L << 28))) {
+      secchi.engine.warmUp();
+      try (QueryResult unread =
+              secchi.engine.run(
+                  Query.of("SELECT 1"), Session.DEFAULT, secchi.memory, new Cancellation());
+          VectorSchemaRoot batch = VectorSchemaRoot.create(unread.schema(), secchi.memory)) {
+        assertThatThrownBy(() -> secchi.rows("SELECT 2"))
+            .hasMessageContainingAll("waited for its turn past the time limit", "--max-queries");
+        assertThat(unread.next(batch)).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aQueryPastTheEnginesMemoryIsRefusedAndTheNextAnswered() {
+    try (TestEngine secchi = engine(new Limits(1000, 5, Duration.ofSeconds(60), 1, 1, 64 << 20))) {
+      assertThatThrownBy(() -> secchi.rows("SELECT len(list(range)) FROM range(100000000)"))
+          .hasMessageContaining("--engine-memory");
+      // Secchi's own SQL for this table is deeper than that limit.
+      assertThat(secchi.rows("FROM exports.quality_checks")).isEmpty();
+    }
+  }
+
   @Test
   void aFailureInMidStreamIsNeverAShorterResult() {
     try (TestEngine secchi = new TestEngine(lake, scratch.resolve("cache"))) {
@@ -91,7 +134,7 @@ class ExecutionTest extends LakeTestBase {
         waiting = CompletableFuture.supplyAsync(() -> secchi.rows("SELECT 2"));
         await().until(() -> secchi.engine.waitingQueries() == 1);
         assertThatThrownBy(() -> secchi.rows("SELECT 3"))
-            .hasMessageContaining("limit of 1 running and 1 waiting");
+            .hasMessageContainingAll("limit of 1 running and 1 waiting", "--max-waiting");
         assertThat(running.schema().getFields()).hasSize(1);
       }
       assertThat(waiting).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(List.of("2"));

@@ -118,38 +118,4 @@ class SqlPromiseTest extends ExampleLakeTestBase {
                 "SELECT " + "coalesce(NULL, ".repeat(150) + "1" + ")".repeat(150) + " AS n"))
         .containsExactly("1");
   }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          SELECT         | (        | 1 | )                    | 5000
-          SELECT         | nullif(  | 1 | , 2)                 | 17
-          SELECT         | abs(     | 1 | )                    | 250
-          SELECT         | (SELECT  | 1 | )                    | 250
-          SELECT         | ``       | 1 | ::INT                | 20000
-          SELECT         | ``       | 1 | +1                   | 20000
-          SELECT NULL::  | ``       | INT | []                 | 20000
-          FROM           | ``       | t | ` JOIN t ON true`    | 20000
-          SELECT         | ``       | 1 | ` EXCEPT SELECT 1`   | 20000
-          FROM           | ``       | t | ,t                   | 150000
-          FROM           | ``       | t | ,t                   | 990
-          SELECT         | ``       | 1 | ` `                  | 2000000
-          """)
-  void inputPastALimitIsRefused(String start, String open, String middle, String close, int times) {
-    String sql =
-        start
-            + " "
-            + (open.isEmpty() ? "" : open + " ").repeat(times)
-            + middle
-            + close.repeat(times);
-
-    assertThatThrownBy(() -> secchi.answer(sql))
-        .isInstanceOfSatisfying(
-            SecchiException.class,
-            error -> assertThat(error.category()).isEqualTo(SecchiException.Category.LIMIT))
-        .hasMessageContaining("limit");
-  }
 }

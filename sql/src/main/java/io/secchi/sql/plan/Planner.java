@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.Causes;
 import io.secchi.sql.schema.CatalogTable;
+import io.secchi.sql.syntax.Expansion;
 import io.secchi.sql.syntax.ResolvedQuery;
 import io.secchi.sql.syntax.Trees;
 import java.nio.charset.Charset;
@@ -48,6 +49,8 @@ public final class Planner {
   /** Calcite's time grows faster than a query's size, and machine-written queries get large. */
   private static final int MAX_TERMS = 2000;
 
+  private static final int MAX_EXPANDED_TERMS = 4000;
+
   private static final CalciteConnectionConfig IGNORE_CASE =
       CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
 
@@ -81,6 +84,9 @@ public final class Planner {
     try {
       if (Trees.find(query.tree(), Trees::isExpression).size() > MAX_TERMS) {
         return unplanned(query, "it has more than " + MAX_TERMS + " terms");
+      }
+      if (Expansion.inCalcite(query.tree()) > MAX_EXPANDED_TERMS) {
+        return unplanned(query, "written out, it has more than " + MAX_EXPANDED_TERMS + " terms");
       }
       PlanAnalysis analysis = new PlanAnalysis(query.tables());
       RelNode plan = toRelations(query);

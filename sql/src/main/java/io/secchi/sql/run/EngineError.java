@@ -68,7 +68,7 @@ public final class EngineError {
           case "Out of Memory" ->
               failure(
                   Category.LIMIT,
-                  "The query needs more than the engine's memory limit. Filter or aggregate earlier.");
+                  "The query needs more than the engine's memory limit. Filter or aggregate earlier, or raise --engine-memory.");
           case "INTERNAL", "" ->
               failure(
                   Category.UNAVAILABLE,

@@ -19,9 +19,9 @@ final class Slots {
   void acquire(Cancellation cancellation) {
     cancellation.onCancel(this::wake);
     synchronized (this) {
-      if (taken + queue.size() >= limits.runningQueries() + limits.waitingQueries()) {
+      if (taken + queue.size() - limits.runningQueries() >= limits.waitingQueries()) {
         throw SecchiException.limit(
-            "The server is at its limit of %d running and %d waiting queries. Try again in a moment."
+            "The server is at its limit of %d running and %d waiting queries. Try again in a moment, or raise --max-queries or --max-waiting."
                 .formatted(limits.runningQueries(), limits.waitingQueries()));
       }
       queue.addLast(Thread.currentThread());

@@ -1,29 +1,31 @@
 package io.secchi.sql.run;
 
-import io.secchi.catalog.SecchiException;
+import static java.util.Objects.requireNonNull;
+
 import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.Limits;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 
 /** Admits queries, and stops those that are cancelled or out of time. */
 public final class Supervisor implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
 
-  private final Limits limits;
   private final Slots slots;
+  private final Slots planningSlots;
+  private final Set<Clock> clocks = ConcurrentHashMap.newKeySet();
   private final Set<Watch> watched = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
@@ -34,25 +36,64 @@ public final class Supervisor implements AutoCloseable {
           });
 
   public Supervisor(Limits limits) {
-    this.limits = limits;
     slots = new Slots(limits);
+    planningSlots = new Slots(limits);
     Future<?> unused =
         timer.scheduleWithFixedDelay(
-            () -> watched.forEach(Watch::enforce),
-            TICK.toMillis(),
-            TICK.toMillis(),
-            TimeUnit.MILLISECONDS);
+            this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** The clock of a query that has just arrived. */
+  public Clock clock(Duration limit, Cancellation cancellation) {
+    return new Clock(limit, cancellation, clocks);
+  }
+
+  /** Compiles a query. If that is given up, it keeps its slot until it really ends. */
+  public <T> T plan(Clock clock, Supplier<T> work) {
+    acquire(planningSlots, clock);
+    try (Clock.Span unused = clock.start(Clock.Phase.PLANNING)) {
+      return Detached.call(
+          () -> {
+            try {
+              return work.get();
+            } finally {
+              planningSlots.release();
+            }
+          },
+          clock.cancellation());
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Has DuckDB prepare a query. If that is given up, it keeps its slot until it really ends. */
+  public <T> T prepare(CacheDatabase database, List<String> setUp, Clock clock, Step<T> step)
+      throws SQLException, IOException {
+    Watch watch = admit(database, setUp, clock);
+    try (Clock.Span unused = clock.start(Clock.Phase.PLANNING)) {
+      return Detached.call(
+          () -> {
+            try (watch) {
+              return watch.run(step);
+            }
+          },
+          clock.cancellation());
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof SQLException failure) {
+        throw failure;
+      }
+      throw (IOException) requireNonNull(e.getCause());
+    }
   }
 
   /**
    * Waits for a slot, connects, and runs the statements of {@code setUp}. The caller closes the
    * result to give slot and connection back.
    */
-  public Watch admit(CacheDatabase database, List<String> setUp, Cancellation cancellation)
-      throws SQLException {
-    slots.acquire(cancellation);
+  public Watch admit(CacheDatabase database, List<String> setUp, Clock clock) throws SQLException {
+    acquire(slots, clock);
     try {
-      return new Watch(database.connect(setUp), cancellation);
+      return new Watch(database.connect(setUp), clock);
     } catch (SQLException | RuntimeException e) {
       slots.release();
       throw e;
@@ -65,13 +106,28 @@ public final class Supervisor implements AutoCloseable {
   }
 
   public int waiting() {
-    return slots.waiting();
+    return slots.waiting() + planningSlots.waiting();
   }
 
   @Override
   public void close() {
     watched.forEach(watch -> watch.cancellation.cancel());
     timer.shutdownNow();
+  }
+
+  private static void acquire(Slots slots, Clock clock) {
+    try (Clock.Span unused = clock.start(Clock.Phase.WAITING)) {
+      slots.acquire(clock.cancellation());
+    }
+  }
+
+  private void tick() {
+    clocks.forEach(Clock::enforce);
+    for (Watch watch : watched) {
+      if (watch.cancellation.isCancelled()) {
+        Interrupts.send(watch.connection);
+      }
+    }
   }
 
   /** Work inside DuckDB. */
@@ -84,12 +140,12 @@ public final class Supervisor implements AutoCloseable {
   public final class Watch implements AutoCloseable {
     private final DuckDBConnection connection;
     private final Cancellation cancellation;
-    private long nanosLeft = limits.queryTime().toNanos();
-    private volatile OptionalLong deadline = OptionalLong.empty();
+    private final Clock clock;
 
-    private Watch(DuckDBConnection connection, Cancellation cancellation) {
+    private Watch(DuckDBConnection connection, Clock clock) {
       this.connection = connection;
-      this.cancellation = cancellation;
+      this.clock = clock;
+      this.cancellation = clock.cancellation();
       watched.add(this);
       cancellation.onCancel(() -> Interrupts.send(connection));
     }
@@ -98,20 +154,14 @@ public final class Supervisor implements AutoCloseable {
      * Runs a step on the query's clock. However DuckDB takes an interrupt, its reason is thrown.
      */
     public <T> T run(Step<T> step) throws SQLException, IOException {
-      cancellation.throwIfCancelled();
-      long end = System.nanoTime() + nanosLeft;
-      deadline = OptionalLong.of(end);
-      try {
-        enforce();
+      try (Clock.Span unused = clock.start(Clock.Phase.RUNNING)) {
+        cancellation.throwIfCancelled();
         T result = step.run(connection);
         cancellation.throwIfCancelled();
         return result;
       } catch (SQLException | IOException e) {
         cancellation.throwIfCancelled();
         throw e;
-      } finally {
-        deadline = OptionalLong.empty();
-        nanosLeft = end - System.nanoTime();
       }
     }
 
@@ -123,22 +173,6 @@ public final class Supervisor implements AutoCloseable {
         } finally {
           slots.release();
         }
-      }
-    }
-
-    private void enforce() {
-      OptionalLong end = deadline;
-      if (end.isPresent() && System.nanoTime() - end.getAsLong() > 0) {
-        cancellation.cancel(
-            SecchiException.limit(
-                "The query ran past the time limit of %s s. Filter it further, or raise --query-timeout."
-                    .formatted(
-                        BigDecimal.valueOf(limits.queryTime().toMillis(), 3)
-                            .stripTrailingZeros()
-                            .toPlainString())));
-      }
-      if (cancellation.isCancelled()) {
-        Interrupts.send(connection);
       }
     }
   }

@@ -33,7 +33,7 @@ final class ColumnNames {
     return !Trees.is(item, "COLUMN_REF") && !expandsToColumns(item);
   }
 
-  private static boolean expandsToColumns(JsonNode node) {
+  static boolean expandsToColumns(JsonNode node) {
     if (Trees.isQuery(node)) {
       return false;
     }

@@ -1,5 +1,7 @@
 package io.secchi.sql.syntax;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,9 +36,6 @@ import org.duckdb.DuckDBConnection;
 public final class Grammar implements AutoCloseable {
   /** One level of nesting takes at most this many levels of JSON. */
   private static final int JSON_LEVELS = 6;
-
-  /** A tree takes several times its JSON's length in heap. */
-  private static final int MAX_JSON_LENGTH = 32 << 20;
 
   /** In characters. A shorter text cannot overflow a thread's default stack. */
   private static final int LONG_TEXT = 2000;
@@ -48,6 +48,7 @@ public final class Grammar implements AutoCloseable {
   private static final Pattern PIVOT = Pattern.compile("(?i)\\bpivot\\b");
 
   private final Limits limits;
+  private final TreeSpace space;
   private final DuckDBConnection engine;
   private final ObjectMapper mapper;
   private final LoadingCache<String, ObjectNode> templates =
@@ -55,8 +56,11 @@ public final class Grammar implements AutoCloseable {
 
   public Grammar(Limits limits) throws SQLException {
     this.limits = limits;
+    space = new TreeSpace(limits);
+    // Secchi's own SQL must parse under any limit, and Guard holds users to the exact one.
+    int depth = Math.max(limits.nestingDepth(), Limits.DEFAULT.nestingDepth());
     // The parser and the printer recurse on the native stack, where an overflow ends the process.
-    int engineDepth = 2 * limits.nestingDepth();
+    int engineDepth = 2 * depth;
     engine =
         DuckDb.inMemory(
             Map.of(
@@ -64,18 +68,40 @@ public final class Grammar implements AutoCloseable {
                 "1",
                 "enable_external_access",
                 "false",
+                // It holds nothing that an error could damage, and nothing would open it anew.
+                "disable_database_invalidation",
+                "true",
                 "max_expression_depth",
                 Integer.toString(engineDepth)));
     mapper =
         new ObjectMapper(
             JsonFactory.builder()
                 .streamReadConstraints(
-                    StreamReadConstraints.builder()
-                        .maxNestingDepth(JSON_LEVELS * limits.nestingDepth())
-                        .build())
+                    StreamReadConstraints.builder().maxNestingDepth(JSON_LEVELS * depth).build())
                 .streamWriteConstraints(
                     StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
                 .build());
+  }
+
+  /** Does all the work on one statement's trees, which must not outlive it. */
+  public <T> T workOn(Supplier<T> statement) {
+    return space.use(statement);
+  }
+
+  /** Like {@link #parse}, for a text that a user has written or filled. */
+  ObjectNode parseUntrusted(SqlSource source) {
+    String text = source.text();
+    if (text.length() > limits.sqlBytes() || text.getBytes(UTF_8).length > limits.sqlBytes()) {
+      throw SecchiException.limit(
+          "The SQL text is longer than the limit of %d bytes. Shorten it, or raise --max-sql-size."
+              .formatted(limits.sqlBytes()));
+    }
+    space.requireTerms(TextSize.terms(text, limits));
+    return parse(source);
+  }
+
+  TreeSpace space() {
+    return space;
   }
 
   /**
@@ -93,10 +119,7 @@ public final class Grammar implements AutoCloseable {
         source.text().length() < LONG_TEXT
             ? serialize(source.text())
             : serializeLong(source.text());
-    if (json.isEmpty()) {
-      throw SecchiException.limit(
-          "The query has more terms than the parser's limit allows. Shorten its longest list.");
-    }
+    space.require(json.isEmpty() ? Long.MAX_VALUE : json.length());
     JsonNode parsed;
     try {
       parsed = mapper.readTree(json);
@@ -148,7 +171,7 @@ public final class Grammar implements AutoCloseable {
     return SecchiException.limit(
         "The query is nested deeper than the limit of "
             + limits.nestingDepth()
-            + " levels. Name its parts in a WITH clause.");
+            + " levels. Name its parts in a WITH clause, or raise --max-depth.");
   }
 
   @Override
@@ -160,18 +183,18 @@ public final class Grammar implements AutoCloseable {
   private String serialize(String sql) {
     return call(
         "SELECT if(strlen(tree) > "
-            + MAX_JSON_LENGTH
+            + space.mostCharacters()
             + ", '', tree) FROM (SELECT json_serialize_sql(?::VARCHAR)::VARCHAR AS tree)",
         sql);
   }
 
   /**
    * DuckDB limits the depth of expressions, but recurses without limit over a chain of joins or set
-   * operations. So a long text gets a stack that fits any tree of its length. Its parse can also
-   * take a thousand times its size in memory, so long texts take turns.
+   * operations. So a long text gets a stack that fits any tree of its length.
    */
-  private synchronized String serializeLong(String sql) {
-    long stackBytes = (long) STACK_BYTES_PER_CHARACTER * (sql.length() + 2 * LONG_TEXT);
+  private String serializeLong(String sql) {
+    long characters = Math.min(sql.length(), 4L * limits.terms());
+    long stackBytes = STACK_BYTES_PER_CHARACTER * (characters + 2 * LONG_TEXT);
     try {
       return CompletableFuture.supplyAsync(
               () -> serialize(sql),

@@ -5,6 +5,7 @@ import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.request.Limits;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -23,8 +24,6 @@ final class Guard {
           "PIVOT",
           "SHOW_REF");
 
-  private static final int MAX_REPEATING_DEPTH = 8;
-
   private final SqlSource source;
   private final Limits limits;
 
@@ -35,7 +34,13 @@ final class Guard {
 
   static void check(JsonNode query, SqlSource source, Limits limits) {
     new Guard(source, limits).visit(query, 0);
-    limitRepeats(query, 0, source);
+    if (Expansion.inDuckDb(query) > limits.terms()) {
+      throw SecchiException.limit(
+          String.format(
+              Locale.ROOT,
+              "The query grows past the limit of %,d terms once its aliases, WITH clauses and calls such as nullif are written out at each use. Compute its parts in a WITH clause AS MATERIALIZED, or raise --max-sql-size.",
+              limits.terms()));
+    }
   }
 
   private void visit(JsonNode node, int depthAbove) {
@@ -65,20 +70,6 @@ final class Guard {
         visit(child, depth);
       }
     }
-  }
-
-  /** DuckDB's work doubles with each such level, in a phase that no interrupt reaches. */
-  private static void limitRepeats(JsonNode node, int above, SqlSource source) {
-    String name = node.path("function_name").asText();
-    int depth = above + (Functions.repeatsAnArgument(name) ? 1 : 0);
-    if (depth > MAX_REPEATING_DEPTH) {
-      throw source.locate(
-          Trees.offset(node),
-          SecchiException.limit(
-              "Calls such as %s are nested deeper than their limit of %d. Use CASE, or a WITH clause."
-                  .formatted(name, MAX_REPEATING_DEPTH)));
-    }
-    node.forEach(child -> limitRepeats(child, depth, source));
   }
 
   private void checkTableReference(JsonNode reference) {

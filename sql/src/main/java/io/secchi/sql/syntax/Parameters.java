@@ -43,17 +43,34 @@ final class Parameters {
     return names;
   }
 
-  /** A copy of a numbered query that has constants in the place of its parameters. */
-  static ObjectNode bind(ObjectNode query, List<Argument> arguments, Grammar grammar) {
-    String constants = arguments.stream().map(Argument::literal).collect(joining(", "));
-    JsonNode values = grammar.parse(new SqlSource("SELECT " + constants)).path("select_list");
-    if (values.size() != arguments.size()) {
-      throw SecchiException.invalid("Each parameter takes exactly one value.");
+  /** For each row, a copy of a numbered query that has constants in the place of its parameters. */
+  static List<ObjectNode> bind(ObjectNode query, List<List<Argument>> rows, Grammar grammar) {
+    long ownSize = TreeSpace.sizeOf(query);
+    List<ObjectNode> uses = uses(query);
+    List<ObjectNode> runs = new ArrayList<>();
+    long size = 0;
+    for (List<Argument> arguments : rows) {
+      String constants = arguments.stream().map(Argument::literal).collect(joining(", "));
+      JsonNode values =
+          grammar.parseUntrusted(new SqlSource("SELECT " + constants)).path("select_list");
+      if (values.size() != arguments.size()) {
+        throw SecchiException.invalid("Each parameter takes exactly one value.");
+      }
+      size += ownSize;
+      for (ObjectNode use : uses) {
+        size += TreeSpace.sizeOf(valueOf(use, values));
+        grammar.space().require(size);
+      }
+      runs.add(bind(query, values, grammar));
     }
+    return runs;
+  }
+
+  private static ObjectNode bind(ObjectNode query, JsonNode values, Grammar grammar) {
     ObjectNode bound = query.deepCopy();
     for (ObjectNode use : uses(bound)) {
       String alias = Trees.alias(use);
-      Trees.replace(use, (ObjectNode) values.get(Integer.parseInt(name(use)) - 1));
+      Trees.replace(use, valueOf(use, values));
       use.put("alias", alias);
     }
     // The parser folds a minus into the number after it, so -3 has to be written as -(+3).
@@ -92,6 +109,10 @@ final class Parameters {
 
   private static List<ObjectNode> uses(JsonNode query) {
     return Trees.find(query, node -> Trees.is(node, "PARAMETER"));
+  }
+
+  private static ObjectNode valueOf(JsonNode use, JsonNode values) {
+    return (ObjectNode) values.get(Integer.parseInt(name(use)) - 1);
   }
 
   private static String name(JsonNode use) {

@@ -1,7 +1,5 @@
 package io.secchi.sql.syntax;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.request.Argument;
@@ -24,7 +22,7 @@ public final class ParsedStatement {
     this.explain = explain;
     this.grammar = grammar;
     this.limits = limits;
-    tree = grammar.parse(source);
+    tree = grammar.parseUntrusted(source);
     Guard.check(tree, source, limits);
     ColumnNames.pin(tree, source, grammar);
     parameters = Parameters.number(tree, source);
@@ -36,10 +34,6 @@ public final class ParsedStatement {
    * @throws SecchiException with the line and column of what is refused
    */
   public static ParsedStatement parse(String sql, Grammar grammar, Limits limits) {
-    if (sql.length() > limits.sqlBytes() || sql.getBytes(UTF_8).length > limits.sqlBytes()) {
-      throw SecchiException.limit(
-          "The SQL text is longer than the limit of " + limits.sqlBytes() + " bytes.");
-    }
     // Editors on Windows start a file with a byte-order mark.
     SqlSource source = new SqlSource(sql.startsWith("\uFEFF") ? sql.substring(1) : sql);
     SqlSource.Word first = source.wordAfter(0);
@@ -93,8 +87,7 @@ public final class ParsedStatement {
     if (parameters.isEmpty()) {
       return resolveUnbound(catalog, defaultSchema);
     }
-    List<ObjectNode> runs =
-        argumentRows.stream().map(row -> Parameters.bind(tree, row, grammar)).toList();
+    List<ObjectNode> runs = Parameters.bind(tree, argumentRows, grammar);
     ObjectNode query = runs.get(0);
     if (runs.size() > 1) {
       query = grammar.template("SELECT 1 UNION ALL SELECT 2");

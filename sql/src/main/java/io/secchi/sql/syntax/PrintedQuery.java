@@ -19,6 +19,8 @@ public final class PrintedQuery {
   private static final Set<String> INCIDENTAL =
       Set.of(Trees.LOCATION, "query_location_length", "is_operator", "named_param_map");
 
+  private static final int BYTES_PER_OFFSET = 72;
+
   private final String sql;
 
   /** From offsets in {@link #sql} to offsets in the user's text. */
@@ -48,6 +50,11 @@ public final class PrintedQuery {
 
   public String sql() {
     return sql;
+  }
+
+  /** About how much of the heap it holds. */
+  public int bytes() {
+    return sql.length() + BYTES_PER_OFFSET * offsets.size();
   }
 
   /** Where the user wrote what stands at a byte offset of {@link #sql}. */

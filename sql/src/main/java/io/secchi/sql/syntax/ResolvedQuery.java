@@ -68,15 +68,18 @@ public final class ResolvedQuery {
     ObjectNode copy = tree.deepCopy();
     List<ObjectNode> originals = Trees.find(tree, Trees::isTableReference);
     List<ObjectNode> copies = Trees.find(copy, Trees::isTableReference);
+    long size = TreeSpace.sizeOf(tree);
     for (int index = 0; index < originals.size(); index++) {
       ObjectNode original = originals.get(index);
       ObjectNode reference = copies.get(index);
       CatalogTable table = tables.get(original);
       if (table != null) {
-        Trees.replace(
-            reference,
+        ObjectNode subquery =
             (ObjectNode)
-                grammar.template("FROM (" + subqueries.apply(table) + ")").path("from_table"));
+                grammar.template("FROM (" + subqueries.apply(table) + ")").path("from_table");
+        size += TreeSpace.sizeOf(subquery);
+        grammar.space().require(size);
+        Trees.replace(reference, subquery);
         reference.put("alias", visibleName(original));
         reference.set("column_name_alias", original.get("column_name_alias"));
         reference.set("sample", original.get("sample"));

@@ -20,6 +20,16 @@ public record SqlSource(String text) {
    * else comes first.
    */
   public Word wordAfter(int index) {
+    int at = pastSpace(text, index);
+    int end = at;
+    while (end < text.length() && Character.isJavaIdentifierPart(text.charAt(end))) {
+      end++;
+    }
+    return new Word(text.substring(at, end), at, end);
+  }
+
+  /** The first index from this one on that is in no white space and no comment. */
+  static int pastSpace(String text, int index) {
     int at = index;
     int commentDepth = 0;
     while (at < text.length()) {
@@ -29,20 +39,26 @@ public record SqlSource(String text) {
       } else if (commentDepth > 0 && text.startsWith("*/", at)) {
         commentDepth--;
         at += 2;
-      } else if (commentDepth > 0 || Character.isWhitespace(text.charAt(at))) {
+      } else if (commentDepth > 0 || isSpace(text.charAt(at))) {
         at++;
       } else if (text.startsWith("--", at)) {
-        int lineEnd = text.indexOf('\n', at);
-        at = lineEnd < 0 ? text.length() : lineEnd;
+        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+          at++;
+        }
       } else {
         break;
       }
     }
-    int end = at;
-    while (end < text.length() && Character.isJavaIdentifierPart(text.charAt(end))) {
-      end++;
-    }
-    return new Word(text.substring(at, end), at, end);
+    return at;
+  }
+
+  /** DuckDB also takes Unicode's spaces, those without width included, for white space. */
+  static boolean isSpace(char unit) {
+    return Character.isWhitespace(unit)
+        || Character.isSpaceChar(unit)
+        || (unit >= '\u200B' && unit <= '\u200F')
+        || unit == '\u2060'
+        || unit == '\uFEFF';
   }
 
   /** The same text with a word turned into spaces, so that all else stays in its place. */

@@ -1,0 +1,149 @@
+package io.secchi.sql.syntax;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * About how many terms a query has once a planner has written out all that it repeats: an alias or
+ * a WITH clause at each use, a table's columns for each star, and the arguments that some functions
+ * and operators take twice. Nested, these double the work at each level, in a phase that no
+ * interrupt and no memory limit reaches.
+ */
+public final class Expansion {
+  /** A long text is copied as well, and counts as one more term for each so many characters. */
+  private static final int CHARACTERS_PER_TERM = 128;
+
+  private final boolean inlinesAll;
+
+  /** By folded name, whatever the scope: of two that share a name, the larger counts. */
+  private final Map<String, Double> withClauses = new HashMap<>();
+
+  /** A WITH clause counts at its uses, but one that has none is still looked at. */
+  private double largestClause;
+
+  private Expansion(boolean inlinesAll) {
+    this.inlinesAll = inlinesAll;
+  }
+
+  /** For DuckDB, which may write out any WITH clause that is not MATERIALIZED. */
+  static double inDuckDb(JsonNode query) {
+    return new Expansion(false).total(query);
+  }
+
+  /** For Calcite, which writes out every WITH clause. */
+  public static double inCalcite(JsonNode query) {
+    return new Expansion(true).total(query);
+  }
+
+  /** A double, since it cannot overflow. */
+  private double total(JsonNode query) {
+    double terms = terms(query, Map.of());
+    return Math.max(terms, largestClause);
+  }
+
+  private double terms(JsonNode node, Map<String, Double> aliases) {
+    if (node.isValueNode()) {
+      return node.isTextual() ? Math.floorDiv(node.asText().length(), CHARACTERS_PER_TERM) : 0;
+    }
+    if (Trees.isQuery(node)) {
+      return ofQuery(node, aliases);
+    }
+    double terms = Trees.isExpression(node) || Trees.isTableReference(node) ? 1 : 0;
+    if (Trees.is(node, "COLUMN_REF")) {
+      // An alias can be reached as alias.name, and a struct's field as name.field.
+      for (String name : Trees.texts(node.path("column_names"))) {
+        terms = Math.max(terms, aliases.getOrDefault(Trees.fold(name), 0.0));
+      }
+    } else if (Trees.type(node).equals("BASE_TABLE") && Trees.qualifiedName(node).size() == 1) {
+      terms = withClauses.getOrDefault(Trees.fold(node.path("table_name").asText()), 1.0);
+    }
+    for (Map.Entry<String, JsonNode> part : node.properties()) {
+      if (part.getKey().equals("children") && Trees.type(node).endsWith("_IN")) {
+        terms += ofInList(part.getValue(), aliases);
+      } else {
+        terms += (isRepeated(node, part.getKey()) ? 2 : 1) * terms(part.getValue(), aliases);
+      }
+    }
+    if (node.isArray()) {
+      for (JsonNode element : node) {
+        terms += terms(element, aliases);
+      }
+    }
+    return terms;
+  }
+
+  private double ofQuery(JsonNode query, Map<String, Double> outer) {
+    double terms = 1;
+    for (JsonNode clause : query.at("/cte_map/map")) {
+      double definition = terms(clause.path("value"), outer);
+      largestClause = Math.max(largestClause, definition);
+      if (inlinesAll || !clause.at("/value/materialized").asText().endsWith("ALWAYS")) {
+        withClauses.merge(Trees.fold(clause.path("key").asText()), definition, Math::max);
+      } else {
+        terms += definition;
+      }
+    }
+    terms += stars(query.path("select_list")) * terms(query.path("from_table"), outer);
+    Map<String, Double> aliases = new HashMap<>(outer);
+    for (JsonNode item : query.path("select_list")) {
+      double size = terms(item, aliases);
+      terms += size;
+      if (size > 1 && !Trees.alias(item).isEmpty()) {
+        aliases.put(Trees.fold(Trees.alias(item)), size);
+      }
+    }
+    for (Map.Entry<String, JsonNode> part : query.properties()) {
+      if (!List.of("cte_map", "from_table", "select_list").contains(part.getKey())) {
+        terms += terms(part.getValue(), aliases);
+      }
+    }
+    return terms;
+  }
+
+  /** A list that is not all constants becomes one comparison for each of its items. */
+  private double ofInList(JsonNode operands, Map<String, Double> aliases) {
+    boolean constant =
+        Trees.elements(operands).skip(1).allMatch(item -> Trees.is(item, "CONSTANT"));
+    double terms = (constant ? 2 : operands.size()) * terms(operands.path(0), aliases);
+    for (int index = 1; index < operands.size(); index++) {
+      terms += terms(operands.get(index), aliases);
+    }
+    return terms;
+  }
+
+  private static boolean isRepeated(JsonNode node, String part) {
+    return switch (part) {
+      case "arguments" -> Functions.repeatsAnArgument(node.path("function_name").asText());
+      case "input" -> Trees.is(node, "BETWEEN");
+      case "expr" -> Trees.type(node).equals("LAMBDA") && !isArrow(node);
+      default -> false;
+    };
+  }
+
+  /** An arrow takes a part of a JSON value. */
+  private static boolean isArrow(JsonNode lambda) {
+    return !lambda.path("syntax_type").asText().equals("LAMBDA_KEYWORD");
+  }
+
+  /** How often a select list can repeat one column; at least once. */
+  private static long stars(JsonNode selectList) {
+    Map<String, Long> byTable =
+        Trees.elements(selectList)
+            .filter(ColumnNames::expandsToColumns)
+            .collect(
+                groupingBy(item -> Trees.fold(item.path("relation_name").asText()), counting()));
+    long ofAll = byTable.getOrDefault("", 0L);
+    long ofOne =
+        byTable.entrySet().stream()
+            .filter(table -> !table.getKey().isEmpty())
+            .mapToLong(Map.Entry::getValue)
+            .max()
+            .orElse(0);
+    return Math.max(1, ofAll + ofOne);
+  }
+}
