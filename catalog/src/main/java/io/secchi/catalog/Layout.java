@@ -25,6 +25,11 @@ public final class Layout {
 
   private Layout() {}
 
+  /** The folder that records what each webhook was told of a table. */
+  public static String notified(TableName table) {
+    return ".data/notified/" + table.connector() + "/" + table.table();
+  }
+
   /** Whether this is the connector of identity tables, which are never measured or listed. */
   public static boolean isIdentity(String connector) {
     return Names.fold(connector).equals("identity");

@@ -6,12 +6,11 @@ import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.read.FolderListing;
 import io.secchi.catalog.read.FolderRows;
 import io.secchi.catalog.read.Generation;
+import io.secchi.catalog.storage.Leftovers;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.write.SidecarWriter;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,9 +22,6 @@ import org.apache.arrow.memory.BufferAllocator;
  */
 public final class FolderRewriter {
   private static final int ATTEMPTS = 20;
-
-  /** No writer is silent for this long while it fills a temporary file. */
-  private static final Duration ABANDONED_AFTER = Duration.ofMinutes(30);
 
   private enum Mode {
     MERGE,
@@ -60,12 +56,8 @@ public final class FolderRewriter {
 
   /** The temporary files that killed writers left in a folder. */
   public List<StoredFile> abandoned(String folder) {
-    Instant limit = Instant.now().minus(ABANDONED_AFTER);
     try {
-      return storage.files(folder, name -> false).stream()
-          .filter(file -> file.name().startsWith(".") && file.name().endsWith(".tmp"))
-          .filter(file -> file.modifiedAt().isBefore(limit))
-          .toList();
+      return Leftovers.among(storage.files(folder, name -> false));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot list " + folder, e);
     }

@@ -56,7 +56,7 @@ record Change(Subject subject, String from, Optional<Finding> to) {
     return body;
   }
 
-  private boolean isTrouble() {
+  boolean isTrouble() {
     return to.filter(finding -> subject.isTrouble(finding.state())).isPresent();
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
+import io.secchi.catalog.Layout;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.storage.Storage;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The troubles of one table that one webhook was last told of. With no file, there were none. */
+/** Keeps what one webhook was told of one table. With no file, it knows of no trouble. */
 record Ledger(Storage storage, String path) {
   private static final int FORMAT = 1;
 
@@ -26,24 +27,20 @@ record Ledger(Storage storage, String path) {
   static Ledger of(Storage storage, TableName table, Webhook webhook) {
     return new Ledger(
         storage,
-        ".data/notified/%s/%s/%s.json"
-            .formatted(
-                table.connector(), table.table(), Digests.of(Stream.of(webhook.template()))));
+        Layout.notified(table) + "/" + Digests.of(Stream.of(webhook.template())) + ".json");
   }
 
   /** Empty if the file is damaged. */
-  Optional<Map<Subject, String>> read() {
+  Optional<Told> read() {
     try {
-      Optional<StoredFile> file = storage.find(path);
-      if (file.isEmpty()) {
-        return Optional.of(Map.of());
+      Optional<byte[]> content = content();
+      if (content.isEmpty()) {
+        return Optional.of(Told.surely(Map.of()));
       }
-      JsonNode json =
-          Json.MAPPER.readTree(storage.read(file.get(), 0, Math.toIntExact(file.get().size())));
-      Map<Subject, String> troubles = new HashMap<>();
-      json.path("troubles")
-          .forEach(entry -> troubles.put(Subject.of(entry), entry.path("state").asText()));
-      return json.path("format").asInt() == FORMAT ? Optional.of(troubles) : Optional.empty();
+      JsonNode json = Json.MAPPER.readTree(content.get());
+      return json.path("format").asInt() == FORMAT
+          ? Optional.of(new Told(states(json.path("troubles")), states(json.path("sending"))))
+          : Optional.empty();
     } catch (JsonProcessingException | IllegalArgumentException e) {
       return Optional.empty();
     } catch (IOException e) {
@@ -51,14 +48,43 @@ record Ledger(Storage storage, String path) {
     }
   }
 
-  void write(Map<Subject, String> troubles) {
+  void write(Told told) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("format", FORMAT);
-    ArrayNode entries = json.putArray("troubles");
-    troubles.forEach((subject, state) -> entries.add(subject.json().put("state", state)));
+    add(told.troubles(), json.putArray("troubles"));
+    add(told.sending(), json.putArray("sending"));
     try {
       storage.put(path, scratch -> Files.writeString(scratch, Json.text(json)));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot write " + path, e);
     }
+  }
+
+  /** Starts over if another run replaces the file meanwhile, which would look like damage. */
+  private Optional<byte[]> content() throws IOException {
+    for (Optional<StoredFile> file = storage.find(path);
+        file.isPresent();
+        file = storage.find(path)) {
+      try {
+        byte[] bytes = storage.read(file.get(), 0, Math.toIntExact(file.get().size()));
+        if (storage.find(path).equals(file)) {
+          return Optional.of(bytes);
+        }
+      } catch (IOException e) {
+        if (storage.find(path).equals(file)) {
+          throw e;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Map<Subject, String> states(JsonNode entries) {
+    Map<Subject, String> states = new HashMap<>();
+    entries.forEach(entry -> states.put(Subject.of(entry), entry.path("state").asText()));
+    return states;
+  }
+
+  private static void add(Map<Subject, String> states, ArrayNode entries) {
+    states.forEach((subject, state) -> entries.add(subject.json().put("state", state)));
   }
 }

@@ -84,8 +84,7 @@ public final class Notifier implements AutoCloseable {
     Instant retry = now.plus(Courier.REST);
     Instant until = retry;
     try {
-      TableState state =
-          TableState.read(new StoredRows(storage, table.name(), memory), table.config(), now);
+      TableState state = stateOf(table, now);
       until = state.health().staleAt().filter(time -> !time.isBefore(now)).orElse(Instant.MAX);
       for (Webhook webhook : table.webhooks()) {
         if (!deliver(table, webhook, state, now) && retry.isBefore(until)) {
@@ -111,33 +110,63 @@ public final class Notifier implements AutoCloseable {
       throws InterruptedException {
     Ledger ledger = Ledger.of(storage, table.name(), webhook);
     try {
-      Optional<Map<Subject, String>> delivered = ledger.read();
-      if (delivered.isEmpty()) {
+      Optional<Told> stored = ledger.read();
+      if (stored.isEmpty()) {
         troubles.accept(ledger.path() + " is damaged, so what is wrong now is sent anew.");
       }
-      List<Change> changes = state.since(delivered.orElse(Map.of()), webhook.events());
-      if (!changes.isEmpty()) {
-        String body = Json.text(Change.announce(table.name(), table.config().owner(), changes));
-        Optional<String> failure = courier.post(webhook.address(environment), body, now);
-        if (failure.isPresent()) {
-          troubles.accept(
-              "%s was not told of %s: %s The results are stored, and it will be tried again."
-                  .formatted(webhook, table.name(), Words.sentence(failure.get())));
+      Told told = stored.orElse(Told.surely(Map.of()));
+      // Another run's message may overtake this one, so each is followed by a look at the table.
+      for (TableState latest = state; ; latest = stateOf(table, now)) {
+        Map<Subject, String> current = latest.troubles(webhook.events());
+        Map<Subject, String> known = told.atWorst(current);
+        List<Change> changes = latest.since(known, webhook.events());
+        if (changes.isEmpty()) {
+          if (stored.isEmpty() || !told.equals(Told.surely(current))) {
+            ledger.write(Told.surely(current));
+          }
+          return true;
+        }
+        try {
+          ledger.write(Told.between(known, current));
+        } catch (SecchiException e) {
+          // An unrecorded alarm is only repeated. An unrecorded all-clear would mute the next
+          // alarm.
+          post(table, webhook, changes.stream().filter(Change::isTrouble).toList(), now);
+          throw e;
+        }
+        if (!post(table, webhook, changes, now)) {
+          ledger.write(told);
           return false;
         }
+        told = Told.surely(current);
+        ledger.write(told);
       }
-      // After the delivery: a kill between the two repeats a message, and never loses one.
-      Map<Subject, String> current = state.troubles(webhook.events());
-      if (!delivered.equals(Optional.of(current))) {
-        ledger.write(current);
-      }
-      return true;
     } catch (SecchiException e) {
       troubles.accept(
           "%s may not be up to date on %s. %s"
               .formatted(webhook, table.name(), Words.sentence(e.getMessage())));
       return false;
     }
+  }
+
+  private TableState stateOf(ProviderTable table, Instant now) {
+    return TableState.read(new StoredRows(storage, table.name(), memory), table.config(), now);
+  }
+
+  /** Whether the webhook accepted the changes, if there are any. */
+  private boolean post(ProviderTable table, Webhook webhook, List<Change> changes, Instant now)
+      throws InterruptedException {
+    if (changes.isEmpty()) {
+      return true;
+    }
+    String body = Json.text(Change.announce(table.name(), table.config().owner(), changes));
+    Optional<String> failure = courier.post(webhook.address(environment), body, now);
+    failure.ifPresent(
+        cause ->
+            troubles.accept(
+                "%s was not told of %s: %s The results are stored, and it will be tried again."
+                    .formatted(webhook, table.name(), Words.sentence(cause))));
+    return failure.isEmpty();
   }
 
   /** None if they cannot be listed, which reading them will report. */

@@ -1,5 +1,6 @@
 package io.secchi.measure.upkeep;
 
+import io.secchi.catalog.Layout;
 import io.secchi.catalog.SampleFolder;
 import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.TableName;
@@ -49,6 +50,7 @@ final class Vacuum {
 
   /** Does the work, and sums it up in a sentence. */
   String run(Job job) {
+    job.attempt(() -> clear(Layout.notified(table)));
     job.attempt(() -> vacuumSamples(job));
     boolean saved = job.each(kind -> kind == Kind.DEFINITIONS, this::vacuumDefinitions);
     job.each(

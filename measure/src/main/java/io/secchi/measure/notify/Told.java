@@ -1,0 +1,43 @@
+package io.secchi.measure.notify;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a webhook knows of a table.
+ *
+ * @param troubles the state of each subject that was in trouble in the last accepted message
+ * @param sending the states in a later message, which it may or may not have got
+ */
+record Told(Map<Subject, String> troubles, Map<Subject, String> sending) {
+  static Told surely(Map<Subject, String> troubles) {
+    return new Told(troubles, Map.of());
+  }
+
+  /**
+   * The troubles to take it to know of, when they really are {@code current}. Of the two states
+   * that a subject may be in for it, this picks a wrong one, so that the right one is sent.
+   */
+  Map<Subject, String> atWorst(Map<Subject, String> current) {
+    Map<Subject, String> known = new HashMap<>(troubles);
+    sending.forEach(
+        (subject, state) -> {
+          if (stateIn(troubles, subject).equals(stateIn(current, subject))) {
+            known.compute(subject, (unused, old) -> subject.isTrouble(state) ? state : null);
+          }
+        });
+    return known;
+  }
+
+  /** The record of a message that takes it from {@code known} to {@code current}. */
+  static Told between(Map<Subject, String> known, Map<Subject, String> current) {
+    Map<Subject, String> sending = new HashMap<>(current);
+    known.keySet().forEach(subject -> sending.putIfAbsent(subject, subject.normal()));
+    sending.entrySet().removeAll(known.entrySet());
+    return new Told(known, sending);
+  }
+
+  private static String stateIn(Map<Subject, String> troubles, Subject subject) {
+    return troubles.getOrDefault(subject, subject.normal());
+  }
+}
