@@ -83,7 +83,7 @@ public final class AnomalyBook {
     for (Finding finding : seen.passed()) {
       for (String uuid : List.copyOf(byFinding.getOrDefault(finding, Set.of()))) {
         Row known = requireNonNull(current.get(uuid));
-        if (status(known).filter(Anomalies.AnomalyStatus::isOpen).isPresent()) {
+        if (endsWithIncident(known)) {
           changes.add(
               change(
                   known,
@@ -122,10 +122,22 @@ public final class AnomalyBook {
     return changed;
   }
 
+  /**
+   * A record anomaly is one row, and stays dismissed. A shape anomaly stands for every incident of
+   * its check, series or schema, so a dismissal that lasted would hide all later ones.
+   */
+  private static boolean endsWithIncident(Row anomaly) {
+    boolean isShape =
+        Anomalies.AnomalyType.SHAPE.name().equalsIgnoreCase(anomaly.get(Anomalies.TYPE));
+    return status(anomaly)
+        .filter(status -> isShape ? status != Anomalies.AnomalyStatus.RESOLVED : status.isOpen())
+        .isPresent();
+  }
+
   /** A table has one schema anomaly, and a second change must not hide behind the first. */
   private static boolean isAnotherSchemaChange(Sighting sighting, Row known) {
     return sighting.finding().equals(Finding.SCHEMA)
-        && status(known).filter(Anomalies.AnomalyStatus::isOpen).isPresent()
+        && endsWithIncident(known)
         && !Objects.equals(known.get(Anomalies.MESSAGE), sighting.details().get(Anomalies.MESSAGE));
   }
 }

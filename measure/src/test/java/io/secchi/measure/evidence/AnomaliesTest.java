@@ -12,6 +12,7 @@ import io.secchi.catalog.table.RunColumns;
 import io.secchi.measure.run.AnomalyQueue;
 import io.secchi.measure.run.Run;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -83,6 +84,45 @@ class AnomaliesTest extends EvidenceTestBase {
         .singleElement()
         .extracting(AnomalyBook::status)
         .isEqualTo(Optional.of(status));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "checks: {row_count_not_suspicious: {suspiciousCounts: [3]}}",
+        "spc: {minPoints: 2, window: 2, kinds: [], sigma: robust}"
+      })
+  void theDismissalOfAShapeEndsWithItsIncident(String settings) {
+    lake.configure(settings);
+    List<String> statuses = new ArrayList<>();
+    int day = 0;
+    for (int rows : List.of(2, 2, 3, 2, 2, 3)) {
+      lake.table("t", "SELECT 1 AS v FROM range(" + rows + ")");
+      lake.measure("2026-03-0" + ++day);
+      if (day == 3) {
+        set(AnomalyStatus.INVALID);
+        lake.measure("2026-03-03T12:00:00Z");
+      }
+      queue().forEach(row -> statuses.add(row.get(Anomalies.STATUS)));
+    }
+
+    assertThat(statuses).containsExactly("Invalid", "Resolved", "Resolved", "Active");
+  }
+
+  @Test
+  void aDismissedSchemaChangeDoesNotHideTheNext() {
+    lake.configure("");
+    lake.table("t", "SELECT 1 AS a");
+    lake.measure("2026-03-01");
+    lake.table("t", "SELECT 1 AS b");
+    lake.measure("2026-03-02");
+    set(AnomalyStatus.DISCARDED);
+    lake.measure("2026-03-03");
+    assertThat(states()).containsExactly("shape schema Discarded");
+
+    lake.table("t", "SELECT 1 AS c");
+    lake.measure("2026-03-04");
+    assertThat(states()).containsExactly("shape schema Active");
   }
 
   @Test
