@@ -161,6 +161,10 @@ public final class Providers {
         .orElse(connector.config().defaults());
   }
 
+  public List<ProviderTable> tablesOf(String connector) {
+    return List.copyOf(connector(connector).tables().values());
+  }
+
   /** A table, by its exact name. */
   public ProviderTable table(TableName name) {
     return requireNonNull(connector(name.connector()).tables().get(name.table()));

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param partitionBy the Hive columns of which a run judges one value; none to judge the whole
  *     table
  * @param zone of the timestamps that carry none
+ * @param inheritsMasked whether {@code masked} comes from the defaults
  * @param declared its checks of every status
  */
 public record TableConfig(
@@ -32,6 +33,7 @@ public record TableConfig(
     ZoneId zone,
     Optional<Duration> staleAfter,
     Masked masked,
+    boolean inheritsMasked,
     List<CheckConfig> declared,
     SpcSettings spc,
     SampleSettings samples,
@@ -76,6 +78,7 @@ public record TableConfig(
         table.get("timeZone", Setting::zone, ZoneOffset.UTC),
         table.find("staleAfter", Setting::duration),
         masked,
+        !written.entries().containsKey("masked"),
         CheckConfigs.read(table, written, defaults, roles),
         SpcSettings.read(table.section("spc")),
         SampleSettings.read(table),

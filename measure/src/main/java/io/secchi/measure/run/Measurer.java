@@ -85,8 +85,10 @@ public final class Measurer implements AutoCloseable {
           results.add(result);
           listener.finished(result);
         };
+    MaskedNames maskedNames = new MaskedNames(providers);
     Function<Engine, TableMeasurer> on =
-        own -> new TableMeasurer(own, storage, writer, memory, providers, request, run);
+        own ->
+            new TableMeasurer(own, storage, writer, memory, providers, maskedNames, request, run);
     try (SmallTables small =
         new SmallTables(tables, engine, (table, own) -> on.apply(own).measureQuietly(table))) {
       for (int index = 0; index < tables.size(); index++) {

@@ -32,6 +32,7 @@ record TableMeasurer(
     SidecarWriter writer,
     BufferAllocator memory,
     Providers providers,
+    MaskedNames maskedNames,
     Request request,
     Run run) {
   private static final Logger LOG = LoggerFactory.getLogger(TableMeasurer.class);
@@ -129,6 +130,7 @@ record TableMeasurer(
     TableConfig config = source.table().config();
     Instant now = source.run().clock().instant().truncatedTo(ChronoUnit.MILLIS);
     try (Relation relation = engine.open(source.files(), config.zone())) {
+      maskedNames.require(source.table(), relation.schema(), engine);
       return ColumnsChanged.retrying(
           () -> {
             TablePlan plan =

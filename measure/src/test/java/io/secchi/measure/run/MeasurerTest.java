@@ -118,15 +118,14 @@ class MeasurerTest extends MeasureTestBase {
         "t",
         "SELECT unnest(['1987-06-05', '1999-09-09']::DATE[]) AS born, 98765 AS pay, 'secret' AS name");
     lake.configure(
-        "masked: [Born, pay, name, nane], roles: {eventTime: born}, rules: [{code: R, checks: {sql: 'name::INT > 0'}}]");
+        "masked: [Born, pay, name], roles: {eventTime: born}, rules: [{code: R, checks: {sql: 'name::INT > 0'}}]");
 
     TableResult.Measured table = lake.measure();
 
     assertThat(table.toString())
         .doesNotContain("1987-", "1999-", "98765.", "secret")
         .contains("from ***MASKED*** to");
-    assertThat(table.warnings())
-        .containsExactly("masked names \"nane\", which is no column. Did you mean \"name\"?");
+    assertThat(table.warnings()).isEmpty();
   }
 
   @Test
