@@ -4,6 +4,7 @@ import io.secchi.catalog.Lake;
 import io.secchi.measure.config.Taps;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where a command finds the connectors' configs. */
@@ -14,7 +15,9 @@ final class ConfigOption {
       description = "The folder of configs. Default: the lake's taps/.")
   @Nullable Path folder;
 
+  @Mixin ConfigSizeOption size;
+
   Taps taps(Lake lake) {
-    return folder == null ? Taps.of(lake) : Taps.at(folder);
+    return (folder == null ? Taps.of(lake) : Taps.at(folder)).within(size.limit());
   }
 }

@@ -3,6 +3,7 @@ package io.secchi.cli;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that hold files against a pipeline. */
@@ -22,6 +23,8 @@ final class PipelineOptions {
       paramLabel = "FILE",
       description = "The one file to check. Default: those of the pipeline's source.")
   @Nullable String input;
+
+  @Mixin ConfigSizeOption size;
 
   Optional<String> input() {
     return Optional.ofNullable(input);

@@ -41,7 +41,8 @@ final class SchemaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    SchemaReport report = SchemaCheck.run(Pipeline.read(options.pipeline), options.input());
+    SchemaReport report =
+        SchemaCheck.run(Pipeline.read(options.pipeline, options.size.limit()), options.input());
     PrintWriter out = command.commandLine().getOut();
     if (format == Format.JSON) {
       report.json().writeTo(out);

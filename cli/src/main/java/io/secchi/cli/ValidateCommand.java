@@ -62,6 +62,7 @@ final class ValidateCommand implements Callable<Integer> {
     Request request =
         new Request(
             options.pipeline,
+            options.size.limit(),
             options.input(),
             Inputs.local(output),
             mode,

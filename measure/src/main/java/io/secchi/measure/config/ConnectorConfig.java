@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.secchi.catalog.Causes;
 import io.secchi.measure.check.Roles;
 import io.secchi.measure.table.TableFolder;
+import io.secchi.measure.yaml.Allowance;
+import io.secchi.measure.yaml.ConfigLimit;
 import io.secchi.measure.yaml.Place;
 import io.secchi.measure.yaml.Setting;
 import io.secchi.measure.yaml.Settings;
@@ -30,20 +32,26 @@ record ConnectorConfig(
     Map<String, TableConfig> tables,
     Map<String, Place> places,
     List<Webhook> webhooks) {
+  /** The checks that every table has take the memory of about this many values. */
+  private static final int VALUES_OF_A_TABLE = 32;
+
   /** Reads the other files that a config names. */
   interface Neighbours {
     byte[] read(String path) throws IOException;
   }
 
-  static ConnectorConfig parse(String file, byte[] bytes, Neighbours neighbours) {
+  static ConnectorConfig parse(
+      String file, byte[] bytes, ConfigLimit limit, Neighbours neighbours) {
+    Allowance allowance = limit.allowance();
     // Keys that start with "x-" are a place for anchors, as in Compose files.
     Settings top =
-        YamlFile.parse(file, bytes)
+        YamlFile.parse(file, bytes, allowance)
             .without(key -> key.startsWith("x-") || key.equals("$schema"), "The file")
             .map("location", "defaults", "tables", "notify");
     Map<String, Roles> schemas = new HashMap<>();
     Function<Setting, Roles> tapSchemas =
-        path -> schemas.computeIfAbsent(path.someText(), unused -> tapSchema(path, neighbours));
+        path ->
+            schemas.computeIfAbsent(path.someText(), unused -> tapSchema(path, limit, neighbours));
     Setting defaults = top.section("defaults");
     TableConfig unnamed =
         TableConfig.read(defaults.without(key -> true, defaults.name()), defaults, tapSchemas);
@@ -54,31 +62,33 @@ record ConnectorConfig(
           .error(
               "In defaults, a location would make all tables one. Set it at the top of the file, or for one table.");
     }
+    Map<String, Setting> named = top.section("tables").entries();
+    long valuesOfEach = VALUES_OF_A_TABLE + defaults.values();
+    named.values().stream()
+        .filter(table -> !table.isNothing())
+        .forEach(table -> allowance.spend(valuesOfEach, table.place()));
     Map<String, TableConfig> tables = new LinkedHashMap<>();
     Map<String, Place> places = new HashMap<>();
-    top.section("tables")
-        .entries()
-        .forEach(
-            (name, table) -> {
-              if (name.isBlank() || name.contains("/") || TableFolder.isHidden(name)) {
-                throw table.error("\"%s\" cannot be the name of a table.".formatted(name));
-              }
-              tables.put(
-                  name,
-                  table.isNothing() ? unnamed : TableConfig.read(table, defaults, tapSchemas));
-              places.put(name, table.place());
-            });
+    named.forEach(
+        (name, table) -> {
+          if (name.isBlank() || name.contains("/") || TableFolder.isHidden(name)) {
+            throw table.error("\"%s\" cannot be the name of a table.".formatted(name));
+          }
+          tables.put(
+              name, table.isNothing() ? unnamed : TableConfig.read(table, defaults, tapSchemas));
+          places.put(name, table.place());
+        });
     return new ConnectorConfig(
         top.find("location"), unnamed, tables, places, Webhook.readAll(top.items("notify")));
   }
 
   static ConnectorConfig none() {
-    return parse("", "{}".getBytes(UTF_8), path -> new byte[0]);
+    return parse("", "{}".getBytes(UTF_8), ConfigLimit.DEFAULT, path -> new byte[0]);
   }
 
-  private static Roles tapSchema(Setting path, Neighbours neighbours) {
+  private static Roles tapSchema(Setting path, ConfigLimit limit, Neighbours neighbours) {
     try {
-      return TapSchema.parse(path.text(), neighbours.read(path.text()));
+      return TapSchema.parse(path.text(), neighbours.read(path.text()), limit.allowance());
     } catch (IOException | InvalidPathException e) {
       throw path.error(
           "The tap schema %s cannot be read: %s.".formatted(path.text(), Causes.describe(e)));

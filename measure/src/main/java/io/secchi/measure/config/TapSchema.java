@@ -7,6 +7,7 @@ import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.measure.Words;
 import io.secchi.measure.check.Roles;
+import io.secchi.measure.yaml.Allowance;
 import io.secchi.measure.yaml.Place;
 import io.secchi.measure.yaml.TextFiles;
 import java.util.Arrays;
@@ -35,15 +36,17 @@ final class TapSchema {
 
   private final String file;
   private final JsonNode root;
+  private final Allowance allowance;
   private final Set<String> required = new LinkedHashSet<>();
   private final Map<Role, Set<String>> columns = new EnumMap<>(Role.class);
 
-  private TapSchema(String file, JsonNode root) {
+  private TapSchema(String file, JsonNode root, Allowance allowance) {
     this.file = file;
+    this.allowance = allowance;
     this.root = root;
   }
 
-  static Roles parse(String file, byte[] bytes) {
+  static Roles parse(String file, byte[] bytes, Allowance allowance) {
     JsonNode root;
     try {
       root = Json.MAPPER.readTree(TextFiles.decode(file, bytes));
@@ -52,7 +55,7 @@ final class TapSchema {
       throw new Place(file, line)
           .error("This is not valid JSON: " + Words.sentence(e.getOriginalMessage()));
     }
-    TapSchema schema = new TapSchema(file, root);
+    TapSchema schema = new TapSchema(file, root, allowance);
     if (Stream.of("properties", "required", "allOf", "$ref").noneMatch(root::has)) {
       throw schema.error("This is no JSON Schema of a table: it has no \"properties\".");
     }
@@ -68,6 +71,7 @@ final class TapSchema {
 
   /** {@code column} is empty for the row itself. */
   private void visit(JsonNode schema, String column, int depth) {
+    allowance.spend(1 + schema.path("required").size() + column.length() / 16, new Place(file, 1));
     if (depth > MAX_DEPTH) {
       return;
     }

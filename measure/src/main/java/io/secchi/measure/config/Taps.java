@@ -6,6 +6,7 @@ import io.secchi.catalog.storage.LocalStorage;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.table.TableFolder;
+import io.secchi.measure.yaml.ConfigLimit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +19,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The folder of config files, one for each connector. */
-public record Taps(Storage storage, String folder) {
+public record Taps(Storage storage, String folder, ConfigLimit limit) {
   private static final Pattern CONFIG_NAME = Pattern.compile("(?is)(.+)\\.ya?ml");
 
   public static Taps of(Lake lake) {
-    return new Taps(lake.storage(), "taps");
+    return new Taps(lake.storage(), "taps", ConfigLimit.DEFAULT);
   }
 
   /** A folder that a person typed, which must exist. */
@@ -31,7 +32,12 @@ public record Taps(Storage storage, String folder) {
     if (!Files.isDirectory(path) || path.getParent() == null) {
       throw SecchiException.notFound("There is no config folder " + path + ".");
     }
-    return new Taps(new LocalStorage(path.getParent()), path.getFileName().toString());
+    return new Taps(
+        new LocalStorage(path.getParent()), path.getFileName().toString(), ConfigLimit.DEFAULT);
+  }
+
+  public Taps within(ConfigLimit other) {
+    return new Taps(storage, folder, other);
   }
 
   /** Where a connector's config is written. */
@@ -65,9 +71,7 @@ public record Taps(Storage storage, String folder) {
   ConnectorConfig read(StoredFile file) {
     try {
       return ConnectorConfig.parse(
-          file.path(),
-          storage.read(file.path(), 0, Math.toIntExact(file.size())),
-          path -> Files.readAllBytes(resolve(path)));
+          file.path(), limit.read(storage, file), limit, path -> limit.read(resolve(path)));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot read " + file.path(), e);
     }

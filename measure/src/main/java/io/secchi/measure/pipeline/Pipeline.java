@@ -3,12 +3,12 @@ package io.secchi.measure.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.measure.yaml.ConfigLimit;
 import io.secchi.measure.yaml.Place;
 import io.secchi.measure.yaml.Setting;
 import io.secchi.measure.yaml.Settings;
 import io.secchi.measure.yaml.YamlFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,9 +43,9 @@ public record Pipeline(
    *
    * @throws SecchiException with the file and line of what is wrong in it
    */
-  public static Pipeline read(Path file) {
+  public static Pipeline read(Path file, ConfigLimit limit) {
     Settings top =
-        YamlFile.parse(file.toString(), bytes(file))
+        YamlFile.parse(file.toString(), bytes(file, limit), limit.allowance())
             .map(
                 "name",
                 "version",
@@ -92,9 +92,9 @@ public record Pipeline(
     return names;
   }
 
-  private static byte[] bytes(Path file) {
+  private static byte[] bytes(Path file, ConfigLimit limit) {
     try {
-      return Files.readAllBytes(file);
+      return limit.read(file);
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot read the pipeline file " + file, e);
     }

@@ -1,6 +1,7 @@
 package io.secchi.measure.validate;
 
 import io.secchi.measure.Words;
+import io.secchi.measure.yaml.ConfigLimit;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -10,7 +11,12 @@ import java.util.Optional;
  * @param input one file, in the place of the pipeline's source
  */
 public record Request(
-    Path pipeline, Optional<String> input, Path output, Mode mode, boolean trustsStatistics) {
+    Path pipeline,
+    ConfigLimit limit,
+    Optional<String> input,
+    Path output,
+    Mode mode,
+    boolean trustsStatistics) {
   /** Which rows are written. */
   public enum Mode {
     FULL,

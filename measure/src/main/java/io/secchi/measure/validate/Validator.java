@@ -37,7 +37,7 @@ public final class Validator {
     try {
       folder.spare(request.pipeline());
       request.input().map(Inputs::local).ifPresent(folder::spare);
-      Pipeline pipeline = Pipeline.read(request.pipeline());
+      Pipeline pipeline = Pipeline.read(request.pipeline(), request.limit());
       TableFiles files = new Inputs(pipeline).find(request.input());
       folder.spare(files);
       pipeline

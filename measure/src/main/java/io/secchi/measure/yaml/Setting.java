@@ -22,6 +22,9 @@ import java.util.function.Predicate;
 
 /** One value of a file, to be read as what its key means. Each reader throws if it is not that. */
 public final class Setting {
+  /** The time to read a number grows with the square of its length. */
+  static final int LONGEST_NUMBER = 1000;
+
   private final String name;
   private final Place place;
   private final Tree tree;
@@ -163,12 +166,11 @@ public final class Setting {
 
   /** A regular expression in RE2's syntax. */
   public String pattern() {
-    try {
-      return com.google.re2j.Pattern.compile(someText()).pattern();
-    } catch (com.google.re2j.PatternSyntaxException e) {
-      throw error(
-          "%s is no RE2 pattern: %s in %s".formatted(name, e.getDescription(), e.getPattern()));
+    Optional<String> fault = Patterns.fault(someText());
+    if (fault.isPresent()) {
+      throw error(name + " is no RE2 pattern: " + fault.get());
     }
+    return text();
   }
 
   /** One of an enumeration's words, in any letter case. */
@@ -206,6 +208,11 @@ public final class Setting {
     return new Setting(newName, place, new Tree.Entries(place, kept));
   }
 
+  /** How many values it stands for, as an {@link Allowance} counts them. */
+  public long values() {
+    return tree.values();
+  }
+
   /** With sorted keys and every scalar as text. */
   public JsonNode json() {
     return tree.json();
@@ -218,7 +225,8 @@ public final class Setting {
 
   /** A decimal number with no grouping. */
   public static Optional<BigDecimal> toNumber(String text) {
-    return text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?")
+    return text.length() <= LONGEST_NUMBER
+            && text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?")
         ? Optional.of(new BigDecimal(text))
         : Optional.empty();
   }

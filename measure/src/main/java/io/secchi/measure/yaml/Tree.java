@@ -16,7 +16,29 @@ import java.util.function.Function;
 
 /** A YAML value with its aliases and merge keys resolved. */
 sealed interface Tree {
+  /** What a list or a map counts for, since an empty one takes the memory of several words. */
+  int COLLECTION_VALUES = 2;
+
   Place place();
+
+  /** A long text counts as several values. */
+  static long valuesIn(String text) {
+    return 1L + text.length() / 16;
+  }
+
+  /** How many values it stands for, keys included. */
+  default long values() {
+    if (this instanceof Entries map) {
+      return COLLECTION_VALUES
+          + map.entries().entrySet().stream()
+              .mapToLong(entry -> valuesIn(entry.getKey()) + entry.getValue().value().values())
+              .sum();
+    }
+    if (this instanceof Items list) {
+      return COLLECTION_VALUES + list.items().stream().mapToLong(Tree::values).sum();
+    }
+    return this instanceof Scalar scalar ? valuesIn(scalar.text()) : 1;
+  }
 
   /** A key or a dash with nothing after it, or an explicit {@code null}. */
   record Nothing(Place place, boolean explicit) implements Tree {}
@@ -28,7 +50,9 @@ sealed interface Tree {
       if (plain && text.matches("true|false")) {
         return BooleanNode.valueOf(Boolean.parseBoolean(text));
       }
-      return plain && text.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")
+      return plain
+              && text.length() <= Setting.LONGEST_NUMBER
+              && text.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")
           ? DecimalNode.valueOf(new BigDecimal(text))
           : TextNode.valueOf(text);
     }

@@ -13,6 +13,7 @@ import io.secchi.measure.Words;
 import io.secchi.measure.check.CheckType;
 import io.secchi.measure.check.Limit;
 import io.secchi.measure.check.Roles;
+import io.secchi.measure.yaml.ConfigLimit;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -64,7 +65,7 @@ class ConfigTest {
           spc: {window: 5, minPoints: 6} ¦ minPoints is above the window of 5
           schema: gone.json ¦ The tap schema gone.json cannot be read: no such file or folder.
           roles: {required: a, required: b} ¦ "required" is already set on line 3.
-          roles: &self {required: *self} ¦ This is nested more than 50 deep, or contains itself.
+          roles: &self {required: *self} ¦ *self contains itself.
           roles: {required: [a} ¦ This is not valid YAML
           """)
   void namesTheLineAndTheCause(String line, String message) {
@@ -133,7 +134,11 @@ class ConfigTest {
   void readsWhatWindowsSaves(String encoding) {
     byte[] bytes = "\uFEFFdefaults:\r\n  masked: [größe]\r\n".getBytes(Charset.forName(encoding));
 
-    assertThat(ConnectorConfig.parse("c.yml", bytes, path -> bytes).defaults().masked().names())
+    assertThat(
+            ConnectorConfig.parse("c.yml", bytes, ConfigLimit.DEFAULT, path -> bytes)
+                .defaults()
+                .masked()
+                .names())
         .containsExactly("größe");
   }
 
@@ -154,7 +159,8 @@ class ConfigTest {
   void refusesToGuessAnEncoding() {
     byte[] bytes = "defaults:\n  masked: [größe]\n".getBytes(StandardCharsets.ISO_8859_1);
 
-    assertThatThrownBy(() -> ConnectorConfig.parse("c.yml", bytes, path -> bytes))
+    assertThatThrownBy(
+            () -> ConnectorConfig.parse("c.yml", bytes, ConfigLimit.DEFAULT, path -> bytes))
         .hasMessage("c.yml:2: This is not UTF-8 text. Save the file as UTF-8.");
   }
 
@@ -199,6 +205,7 @@ class ConfigTest {
     return ConnectorConfig.parse(
         "taps/c.yml",
         text.getBytes(UTF_8),
+        ConfigLimit.DEFAULT,
         path -> {
           if (path.equals("gone.json")) {
             throw new NoSuchFileException(path);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.secchi.catalog.table.Spc.SeriesKind;
 import io.secchi.catalog.table.Spc.SeriesStatus;
+import io.secchi.measure.yaml.ConfigLimit;
 import io.secchi.measure.yaml.YamlFile;
 import java.util.Arrays;
 import java.util.List;
@@ -136,6 +137,8 @@ class ChartTest {
   }
 
   private static SpcSettings settings(String text) {
-    return SpcSettings.read(YamlFile.parse("spc.yml", ("{" + text + "}").getBytes(UTF_8)));
+    return SpcSettings.read(
+        YamlFile.parse(
+            "spc.yml", ("{" + text + "}").getBytes(UTF_8), ConfigLimit.DEFAULT.allowance()));
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.catalog.table.Spc;
+import io.secchi.measure.yaml.ConfigLimit;
 import io.secchi.measure.yaml.YamlFile;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -128,7 +129,9 @@ class HistoryTest {
   }
 
   private static SpcSettings settings(String text) {
-    return SpcSettings.read(YamlFile.parse("spc.yml", ("{" + text + "}").getBytes(UTF_8)));
+    return SpcSettings.read(
+        YamlFile.parse(
+            "spc.yml", ("{" + text + "}").getBytes(UTF_8), ConfigLimit.DEFAULT.allowance()));
   }
 
   private static History history(List<Row> rows, String settings) {

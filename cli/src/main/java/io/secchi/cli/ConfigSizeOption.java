@@ -1,0 +1,18 @@
+package io.secchi.cli;
+
+import io.secchi.measure.yaml.ConfigLimit;
+import picocli.CommandLine.Option;
+
+/** How large a file of settings a command reads. */
+final class ConfigSizeOption {
+  @Option(
+      names = "--max-config-size",
+      paramLabel = "SIZE",
+      converter = AmountConverter.Size.class,
+      description = "The largest config, tap schema or pipeline file to read. Default: 4MiB.")
+  long bytes = ConfigLimit.DEFAULT.bytes();
+
+  ConfigLimit limit() {
+    return new ConfigLimit(bytes);
+  }
+}
