@@ -153,12 +153,17 @@ public final class Providers {
 
   /** The config of any table that has sidecars, even one that is gone. */
   public TableConfig configOf(TableName table) {
-    Connector connector =
-        connector(Names.match(table.connector(), connectors()).orElse(table.connector()));
-    return Names.match(table.table(), connector.tables().keySet())
-        .map(connector.tables()::get)
-        .map(ProviderTable::config)
-        .orElse(connector.config().defaults());
+    return find(table).map(ProviderTable::config).orElse(connectorOf(table).config().defaults());
+  }
+
+  /** The table that some sidecars are about, unless it is gone. */
+  public Optional<ProviderTable> find(TableName table) {
+    Connector connector = connectorOf(table);
+    return Names.match(table.table(), connector.tables().keySet()).map(connector.tables()::get);
+  }
+
+  private Connector connectorOf(TableName table) {
+    return connector(Names.match(table.connector(), connectors()).orElse(table.connector()));
   }
 
   public List<ProviderTable> tablesOf(String connector) {

@@ -96,7 +96,9 @@ final class Inquiry {
   /** A profile that the machine has no room for must not cost the verdicts. */
   private List<Row> profile(Numbers numbers, List<Row> newest) {
     Profiler profiler = new Profiler(occasion, source.files());
-    if (!source.request().profiles() || !profiler.isDue(newest)) {
+    if (!source.request().profiles()
+        || source.files().files().isEmpty()
+        || !profiler.isDue(newest)) {
       return List.of();
     }
     try {

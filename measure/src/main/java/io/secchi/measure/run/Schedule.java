@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Decides which runs a table is due, in order. It lists files, and opens none. */
 record Schedule(ProviderTable table, Request request, Run run, StoredHistory stored) {
@@ -35,7 +36,8 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
     if (partition.isEmpty()) {
       return table.files();
     }
-    TableFiles files = table.files().partitions(table.config().partitionBy()).get(partition.get());
+    TableFiles files =
+        table.files().partitionsAndEmptyLoads(table.config().partitionBy()).get(partition.get());
     if (files == null) {
       throw SecchiException.notFound("Its files were removed while they were read.");
     }
@@ -51,6 +53,7 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
               new TableRun(
                   table,
                   files(table, request, Optional.empty()),
+                  Optional.empty(),
                   run,
                   request,
                   Optional.empty(),
@@ -68,6 +71,7 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
               new TableRun(
                   table,
                   files,
+                  files.files().isEmpty() ? nearestWithFiles(partition, all) : Optional.empty(),
                   run.of(partition, following),
                   request,
                   previousDate(partition, all),
@@ -87,7 +91,7 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
 
   private NavigableMap<Partition, TableFiles> partitions() {
     try {
-      return table.files().partitions(table.config().partitionBy());
+      return table.files().partitionsAndEmptyLoads(table.config().partitionBy());
     } catch (SecchiException e) {
       // A table's very first load can be gated too.
       if (request.input().isPresent() && e.category() == SecchiException.Category.NOT_FOUND) {
@@ -133,6 +137,14 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
     }
     due.put(all.lastKey(), all.lastEntry().getValue());
     return due;
+  }
+
+  private static Optional<TableFiles> nearestWithFiles(
+      Partition partition, NavigableMap<Partition, TableFiles> all) {
+    return Stream.of(all.headMap(partition, false).descendingMap(), all.tailMap(partition, false))
+        .flatMap(side -> side.values().stream())
+        .filter(other -> !other.files().isEmpty())
+        .findFirst();
   }
 
   /** Whether a partition before it has come or gone, so that its gap has opened or closed. */

@@ -129,7 +129,7 @@ record TableMeasurer(
       TableRun source, Scope.References references, StoredHistory stored) {
     TableConfig config = source.table().config();
     Instant now = source.run().clock().instant().truncatedTo(ChronoUnit.MILLIS);
-    try (Relation relation = engine.open(source.files(), config.zone())) {
+    try (Relation relation = source.open(engine)) {
       maskedNames.require(source.table(), relation.schema(), engine);
       return ColumnsChanged.retrying(
           () -> {

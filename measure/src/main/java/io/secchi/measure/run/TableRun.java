@@ -1,7 +1,10 @@
 package io.secchi.measure.run;
 
+import io.secchi.catalog.SecchiException;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.engine.Condition;
+import io.secchi.measure.engine.Engine;
+import io.secchi.measure.engine.Relation;
 import io.secchi.measure.rule.Scope;
 import io.secchi.measure.table.TableFiles;
 import io.secchi.measure.table.TableSchema;
@@ -13,6 +16,7 @@ import java.util.Optional;
 /**
  * One run of one table, or of one of its partitions.
  *
+ * @param neighbour for an empty load, the partition whose columns it is taken to have
  * @param previousDate for a dated partition, the date of the one before it
  * @param isLast whether it speaks for the table: it judges the whole of it, or its last partition
  * @param isBackfill whether the table already has a run of a later time
@@ -20,6 +24,7 @@ import java.util.Optional;
 public record TableRun(
     ProviderTable table,
     TableFiles files,
+    Optional<TableFiles> neighbour,
     Run run,
     Request request,
     Optional<LocalDate> previousDate,
@@ -29,6 +34,26 @@ public record TableRun(
   /** Whether anything is written. */
   public boolean writes() {
     return request.writes();
+  }
+
+  /** Opens its rows. */
+  Relation open(Engine engine) {
+    ZoneId zone = table.config().zone();
+    if (!files.files().isEmpty()) {
+      return engine.open(files, zone);
+    }
+    // Judged under so short a name, it would stay in view after its partitions are loaded.
+    if (run.partition().orElseThrow().columns().size() < table.config().partitionBy().size()) {
+      throw SecchiException.notFound(
+          "Its load has left no Parquet file. Load it again, or delete %s if it is meant to be empty."
+              .formatted(files.emptyLoads().get(0).path()));
+    }
+    TableFiles similar =
+        neighbour.orElseThrow(
+            () -> SecchiException.notFound("Its files were removed while they were read."));
+    try (Relation other = engine.open(similar, zone)) {
+      return new NoRows(other.schema());
+    }
   }
 
   /** What the checks are applied to. */
@@ -52,6 +77,7 @@ public record TableRun(
     return new TableRun(
         table,
         Schedule.files(table, request, run.partition()),
+        neighbour,
         run,
         request,
         previousDate,

@@ -21,19 +21,24 @@ import java.util.stream.Stream;
  * The Parquet files that one run judges: a whole table, or any part of one.
  *
  * @param root the path below which folders such as {@code dt=2026-03-01} are columns
- * @param files at least one, sorted by path
+ * @param files sorted by path. Only an empty load has none, and no engine is given that.
+ * @param emptyLoads the {@code _SUCCESS} of each folder that was loaded with no Parquet file
  * @param destination the partition that staged files are meant for, which gives them its columns
  */
 public record TableFiles(
-    Storage storage, String root, List<StoredFile> files, Optional<Partition> destination) {
+    Storage storage,
+    String root,
+    List<StoredFile> files,
+    List<StoredFile> emptyLoads,
+    Optional<Partition> destination) {
   public TableFiles(Storage storage, String root, List<StoredFile> files) {
-    this(storage, root, files, Optional.empty());
+    this(storage, root, files, List.of(), Optional.empty());
   }
 
   /** A digest of the files' paths below the root, their sizes and their modification times. */
   public String dataVersion() {
     return Digests.of(
-        files.stream()
+        Stream.concat(files.stream(), emptyLoads.stream())
             .flatMap(file -> Stream.of(below(file), Long.toString(file.size()), file.version())));
   }
 
@@ -91,6 +96,28 @@ public record TableFiles(
   }
 
   /**
+   * The same, with the partitions that were loaded with no file. One whose folder lies above some
+   * of the columns has only the others.
+   */
+  public NavigableMap<Partition, TableFiles> partitionsAndEmptyLoads(List<String> columns) {
+    NavigableMap<Partition, TableFiles> partitions = partitions(columns);
+    for (StoredFile marker : emptyLoads) {
+      List<HiveFolder> own = folders(marker);
+      List<String> named =
+          columns.stream()
+              .filter(column -> own.stream().anyMatch(folder -> folder.isOf(column)))
+              .toList();
+      Partition empty = new Partition(folders(marker, named));
+      if (named.equals(columns)
+          || partitions.keySet().stream().noneMatch(other -> other.isWithin(empty))) {
+        partitions.putIfAbsent(
+            empty, new TableFiles(storage, root, List.of(), List.of(marker), Optional.empty()));
+      }
+    }
+    return partitions;
+  }
+
+  /**
    * These files, as they would be read in a partition.
    *
    * @throws SecchiException if one lies in the folder of another partition
@@ -106,7 +133,7 @@ public record TableFiles(
             "%s is not in the partition %s.".formatted(file.path(), partition));
       }
     }
-    return new TableFiles(storage, root, files, Optional.of(partition));
+    return new TableFiles(storage, root, files, List.of(), Optional.of(partition));
   }
 
   private List<HiveFolder> folders(StoredFile file, List<String> columns) {

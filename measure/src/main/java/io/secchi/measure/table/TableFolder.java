@@ -9,6 +9,7 @@ import io.secchi.measure.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +24,10 @@ import java.util.stream.Stream;
 /** A folder whose children are tables: each a folder of Parquet files, or one such file. */
 public record TableFolder(Storage storage, String path) {
   private static final String EXTENSION = ".parquet";
+
+  /** What Spark, Hive and Hadoop leave in a folder that they have finished writing. */
+  private static final String LOADED = "_SUCCESS";
+
   private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
   private static final Map<String, String> FORMAT_FOLDERS =
       Map.of("_delta_log", "a Delta Lake", ".hoodie", "a Hudi");
@@ -57,8 +62,11 @@ public record TableFolder(Storage storage, String path) {
   public static TableFiles files(Storage storage, String root) {
     try {
       List<StoredFile> files = new ArrayList<>();
+      List<StoredFile> markers = new ArrayList<>();
       for (StoredFile file : plainFiles(storage, root)) {
-        if (hasExtension(file.name()) || startsLikeParquet(storage, file)) {
+        if (file.name().equals(LOADED)) {
+          markers.add(file);
+        } else if (hasExtension(file.name()) || startsLikeParquet(storage, file)) {
           files.add(file);
         }
       }
@@ -71,7 +79,8 @@ public record TableFolder(Storage storage, String path) {
       if (files.isEmpty()) {
         throw SecchiException.notFound(root + " holds no Parquet file.");
       }
-      return new TableFiles(storage, root, List.copyOf(files));
+      return new TableFiles(
+          storage, root, List.copyOf(files), emptyLoads(markers, files), Optional.empty());
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot list " + root, e);
     }
@@ -97,7 +106,7 @@ public record TableFolder(Storage storage, String path) {
             root,
             name -> {
               Optional.ofNullable(FORMAT_FOLDERS.get(name)).ifPresent(formats::add);
-              return isHidden(name);
+              return isHidden(name) && !name.equals(LOADED);
             });
     if (files.stream().anyMatch(file -> ICEBERG_METADATA.matcher(file.path()).matches())) {
       formats.add("an Iceberg");
@@ -107,14 +116,33 @@ public record TableFolder(Storage storage, String path) {
           "%s is %s table. Its folder also holds deleted rows, so Secchi will not judge it. Export a snapshot as plain Parquet."
               .formatted(root, formats.iterator().next()));
     }
-    return files;
+    return files.stream()
+        .filter(file -> file.path().indexOf("/" + LOADED + "/", root.length()) < 0)
+        .toList();
+  }
+
+  /** The markers that have no file beside or below them, and no other marker below. */
+  private static List<StoredFile> emptyLoads(List<StoredFile> markers, List<StoredFile> files) {
+    Set<String> filled = new HashSet<>();
+    Stream.concat(
+            files.stream().map(StoredFile::path),
+            markers.stream().map(marker -> parent(marker.path())))
+        .forEach(
+            path -> {
+              String folder = parent(path);
+              while (filled.add(folder)) {
+                folder = parent(folder);
+              }
+            });
+    return markers.stream().filter(marker -> !filled.contains(parent(marker.path()))).toList();
+  }
+
+  private static String parent(String path) {
+    return path.substring(0, Math.max(path.lastIndexOf('/'), 0));
   }
 
   private static boolean isFile(Storage storage, String root) throws IOException {
-    int slash = root.lastIndexOf('/');
-    return !storage
-        .folders(root.substring(0, Math.max(slash, 0)))
-        .contains(root.substring(slash + 1));
+    return !storage.folders(parent(root)).contains(root.substring(root.lastIndexOf('/') + 1));
   }
 
   /** Hive, Trino and Athena write files with no extension. */

@@ -29,8 +29,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a vacuum makes of one table's rows of one kind. */
-record Retention(Kind kind, Instant cutoff, TableConfig config) implements Revision {
+/**
+ * What a vacuum makes of one table's rows of one kind.
+ *
+ * @param isLive whether the table still has the partition of a path
+ */
+record Retention(Kind kind, Instant cutoff, TableConfig config, Predicate<String> isLive)
+    implements Revision {
   @Override
   public Function<Row, Optional<Row>> plan(List<Row> rows) {
     Set<History.RunKey> needed = new HashSet<>();
@@ -45,8 +50,11 @@ record Retention(Kind kind, Instant cutoff, TableConfig config) implements Revis
       rows.stream()
           .filter(row -> row.get(RunColumns.PARTITION_PATH) != null)
           .collect(groupingBy(row -> row.require(RunColumns.PARTITION_PATH)))
-          .values()
-          .forEach(ofPartition -> newest(ofPartition.stream()).ifPresent(needed::add));
+          .forEach(
+              (path, ofPartition) ->
+                  newest(ofPartition.stream())
+                      .filter(unused -> isLive.test(path))
+                      .ifPresent(needed::add));
     }
     if (kind == Kind.ANNOTATIONS) {
       rows.stream()

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a vacuum makes of one table's error samples. */
@@ -36,12 +37,14 @@ final class SampleRetention {
 
   private final Instant cutoff;
   private final TableConfig config;
+  private final Predicate<String> isLive;
   private final Map<CheckRun, Optional<SampleLabels>> labels = new HashMap<>();
   private final Map<Optional<String>, Instant> newestByPartition = new HashMap<>();
 
-  SampleRetention(Instant cutoff, TableConfig config) {
+  SampleRetention(Instant cutoff, TableConfig config, Predicate<String> isLive) {
     this.cutoff = cutoff;
     this.config = config;
+    this.isLive = isLive;
   }
 
   void addCheck(Row check) {
@@ -67,7 +70,13 @@ final class SampleRetention {
    */
   Revision of(boolean isLastMonth) {
     return samples -> {
-      Set<Instant> needed = new HashSet<>(newestByPartition.values());
+      Set<Instant> needed = new HashSet<>();
+      newestByPartition.forEach(
+          (partition, newest) -> {
+            if (partition.map(isLive::test).orElse(true)) {
+              needed.add(newest);
+            }
+          });
       if (isLastMonth) {
         samples.stream()
             .map(SampleRetention::time)

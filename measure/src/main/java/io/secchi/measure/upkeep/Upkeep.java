@@ -75,6 +75,7 @@ public final class Upkeep implements AutoCloseable {
               new Vacuum(
                       table,
                       providers.configOf(table),
+                      LivePartitions.of(providers.find(table)),
                       cutoff,
                       dryRun,
                       lake.storage(),

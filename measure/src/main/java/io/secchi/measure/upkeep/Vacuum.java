@@ -16,12 +16,14 @@ import io.secchi.measure.config.TableConfig;
 import io.secchi.measure.run.StoredRows;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Vacuums one table: its samples first and its definitions next, since both need its checks. */
 final class Vacuum {
   private final TableName table;
   private final TableConfig config;
+  private final Predicate<String> isLive;
   private final Instant cutoff;
   private final boolean dryRun;
   private final FolderRewriter rewriter;
@@ -34,6 +36,7 @@ final class Vacuum {
   Vacuum(
       TableName table,
       TableConfig config,
+      Predicate<String> isLive,
       Instant cutoff,
       boolean dryRun,
       Storage storage,
@@ -41,6 +44,7 @@ final class Vacuum {
       BufferAllocator memory) {
     this.table = table;
     this.config = config;
+    this.isLive = isLive;
     this.cutoff = cutoff;
     this.dryRun = dryRun;
     this.rewriter = rewriter;
@@ -74,7 +78,7 @@ final class Vacuum {
         stored.gather(
             Kind.CHECKS,
             SampleRetention.NEEDED,
-            () -> new SampleRetention(cutoff, config),
+            () -> new SampleRetention(cutoff, config, isLive),
             SampleRetention::addCheck);
     for (String month : months) {
       job.attempt(
@@ -102,7 +106,7 @@ final class Vacuum {
   }
 
   private Rewrite vacuumSidecars(SidecarFolder folder) {
-    Rewrite rewrite = revise(folder, new Retention(folder.kind(), cutoff, config));
+    Rewrite rewrite = revise(folder, new Retention(folder.kind(), cutoff, config, isLive));
     scrubbed += rewrite.rowsChanged();
     return rewrite;
   }
