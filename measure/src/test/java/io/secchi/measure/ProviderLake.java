@@ -1,5 +1,6 @@
 package io.secchi.measure;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,14 +20,21 @@ import io.secchi.measure.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.run.Measurer;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.duckdb.DuckDBConnection;
 
 /** A temporary lake with provider tables and a config, measured for real. */
@@ -129,6 +137,21 @@ public final class ProviderLake implements AutoCloseable {
   public static Map<String, Double> values(TableResult.Measured table) {
     return table.series().stream()
         .collect(toMap(row -> row.require(Spc.SERIES_ID), row -> row.require(Spc.LATEST_VALUE)));
+  }
+
+  public static void rewriteFooter(Path file, Consumer<FileMetaData> change) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+    int start = bytes.length - 8 - length;
+    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
+    change.accept(footer);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(bytes, 0, start);
+    Util.writeFileMetaData(footer, out);
+    out.write(
+        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
+    out.write("PAR1".getBytes(UTF_8));
+    Files.write(file, out.toByteArray());
   }
 
   @Override

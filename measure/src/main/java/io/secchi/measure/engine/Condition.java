@@ -2,6 +2,7 @@ package io.secchi.measure.engine;
 
 import io.secchi.measure.table.TableColumn;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -82,6 +83,37 @@ public sealed interface Condition {
       parts = List.of(repeated.among());
     }
     return Stream.concat(Stream.of(this), parts.stream().flatMap(Condition::within));
+  }
+
+  /** The SQL of a config that it holds. */
+  default Stream<String> predicates() {
+    return within().flatMap(part -> part instanceof Sql sql ? Stream.of(sql.predicate()) : null);
+  }
+
+  /** The tables in which it looks values up. */
+  default Stream<Relation> references() {
+    return within()
+        .flatMap(part -> part instanceof FoundIn found ? Stream.of(found.table()) : null)
+        .distinct();
+  }
+
+  /** The same condition, with another relation in the place of each of its references. */
+  default Condition referringTo(UnaryOperator<Relation> others) {
+    if (this instanceof All all) {
+      return new All(all.parts().stream().map(part -> part.referringTo(others)).toList());
+    }
+    if (this instanceof Any any) {
+      return new Any(any.parts().stream().map(part -> part.referringTo(others)).toList());
+    }
+    if (this instanceof Not not) {
+      return new Not(not.negated().referringTo(others));
+    }
+    if (this instanceof Repeated repeated) {
+      return new Repeated(repeated.key(), repeated.among().referringTo(others));
+    }
+    return this instanceof FoundIn found
+        ? new FoundIn(found.value(), others.apply(found.table()), found.there())
+        : this;
   }
 
   default Condition not() {

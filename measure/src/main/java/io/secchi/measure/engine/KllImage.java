@@ -2,6 +2,7 @@ package io.secchi.measure.engine;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import org.apache.datasketches.kll.KllDoublesSketch;
 import org.apache.datasketches.quantilescommon.QuantilesDoublesSketchIterator;
@@ -14,6 +15,8 @@ final class KllImage {
   private static final byte KLL_FAMILY = 15;
   private static final byte LEAST_LEVEL_WIDTH = 8;
   private static final byte SINGLE_ITEM_FLAG = 4;
+  private static final int FLAGS_AT = 3;
+  private static final int LEVELS_AT = 18;
   private static final int HEADER_BYTES = 20;
 
   private KllImage() {}
@@ -52,6 +55,27 @@ final class KllImage {
       image.putDouble(item.getQuantile());
     }
     return image.flip();
+  }
+
+  /** Hands on each item of a compact image of doubles, with its weight. */
+  static void forEach(ByteBuffer bytes, ObjLongConsumer<Double> items) {
+    ByteBuffer image = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
+    if ((image.get(FLAGS_AT) & SINGLE_ITEM_FLAG) != 0) {
+      items.accept(image.getDouble(Long.BYTES), 1);
+      return;
+    }
+    int levels = image.get(LEVELS_AT);
+    image.position(HEADER_BYTES + levels * Integer.BYTES + 2 * Double.BYTES);
+    for (int level = 0; level < levels; level++) {
+      int at = HEADER_BYTES + level * Integer.BYTES;
+      int size =
+          level + 1 < levels
+              ? image.getInt(at + Integer.BYTES) - image.getInt(at)
+              : image.remaining() / Double.BYTES;
+      for (int index = 0; index < size; index++) {
+        items.accept(image.getDouble(), 1L << level);
+      }
+    }
   }
 
   /** The top level holds k items, and each one below two thirds of the one above. */

@@ -6,6 +6,8 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A request for one number. Equal requests are measured once, whoever makes them.
@@ -67,6 +69,32 @@ public sealed interface Measurement<T> {
     @Override
     public Condition where() {
       return offenders.rows();
+    }
+
+    /** Each column that is fetched, once, in the order in which they sort the rows. */
+    public List<TableColumn> columns() {
+      return Stream.of(
+              identity.stream(),
+              groupBy.stream(),
+              offenders.suspects().stream().map(Offenders.Suspect::column))
+          .flatMap(part -> part)
+          .distinct()
+          .toList();
+    }
+
+    /**
+     * A fetched row.
+     *
+     * @param suspect the position of the suspect to blame, or -1
+     */
+    public SampledRow row(int suspect, Function<TableColumn, Optional<String>> valueOf) {
+      Optional<TableColumn> blamed =
+          suspect < 0 ? Optional.empty() : Optional.of(offenders.suspects().get(suspect).column());
+      return new SampledRow(
+          groupBy.stream().map(valueOf).toList(),
+          identity.stream().map(valueOf).toList(),
+          blamed,
+          blamed.flatMap(valueOf));
     }
   }
 

@@ -1,12 +1,14 @@
 package io.secchi.measure.engine;
 
 import java.nio.ByteBuffer;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.apache.datasketches.kll.KllDoublesSketch;
 
 /** A KLL sketch of some numbers. */
 public final class Quantiles {
   /** Holds this many numbers exactly, and beyond that errs by 0.1% of the ranks. */
-  private static final int WORKING_K = 4096;
+  public static final int WORKING_K = 4096;
 
   /** The library's default: 1.3% of the ranks, in some 5 kB. */
   private static final int STORED_K = 200;
@@ -15,6 +17,22 @@ public final class Quantiles {
   private static final int MOST_REPEATS = 256;
 
   private final KllDoublesSketch sketch = KllDoublesSketch.newHeapInstance(WORKING_K);
+
+  /** The numbers of a sketch that was made elsewhere, and is not empty. */
+  public static Quantiles of(ByteBuffer image, double min, double max) {
+    NavigableMap<Double, Long> items = new TreeMap<>();
+    KllImage.forEach(image, (item, weight) -> items.merge(item, weight, Long::sum));
+    // A sketch may have dropped the extremes, so they take the place of its outermost items.
+    double first = items.firstKey();
+    double last = items.lastKey();
+    items.merge(first, -1L, Long::sum);
+    items.merge(min, 1L, Long::sum);
+    items.merge(last, -1L, Long::sum);
+    items.merge(max, 1L, Long::sum);
+    Quantiles quantiles = new Quantiles();
+    items.forEach(quantiles::add);
+    return quantiles;
+  }
 
   public void add(double value, long times) {
     if (times > MOST_REPEATS) {

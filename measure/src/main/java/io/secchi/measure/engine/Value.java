@@ -2,7 +2,9 @@ package io.secchi.measure.engine;
 
 import io.secchi.measure.table.DataType;
 import io.secchi.measure.table.TableColumn;
+import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.Optional;
 
 /** Something that each row has, or that is NULL for it. */
 public sealed interface Value {
@@ -33,6 +35,18 @@ public sealed interface Value {
    * Instant}.
    */
   record Constant(Object value) implements Value {}
+
+  /** Whether this is a column of that family, as stored. */
+  default boolean is(DataType.Family family) {
+    return this instanceof Stored stored && stored.column().type().family() == family;
+  }
+
+  /** Empty unless this is a constant number. */
+  default Optional<BigDecimal> asNumber() {
+    return this instanceof Constant constant && constant.value() instanceof BigDecimal number
+        ? Optional.of(number)
+        : Optional.empty();
+  }
 
   static Value of(TableColumn column) {
     return new Stored(column);

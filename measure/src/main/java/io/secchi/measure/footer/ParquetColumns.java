@@ -19,7 +19,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 
 /** Reads the types in a Parquet schema, with the forms of lists and maps that older writers use. */
-final class ParquetColumns {
+public final class ParquetColumns {
   private record Node(SchemaElement element, List<Node> children) {
     boolean isRepeated() {
       return element.getRepetition_type() == FieldRepetitionType.REPEATED;
@@ -37,7 +37,7 @@ final class ParquetColumns {
    *
    * @param schema flattened depth first
    */
-  static List<FileColumn> of(List<SchemaElement> schema) {
+  public static List<FileColumn> of(List<SchemaElement> schema) {
     return tree(schema.iterator()).children().stream().map(ParquetColumns::column).toList();
   }
 

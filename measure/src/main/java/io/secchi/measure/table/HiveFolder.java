@@ -33,7 +33,7 @@ public record HiveFolder(String name, String column, Optional<String> value) {
   }
 
   /** Writers escape with %XX, and leave a plus sign as it is. */
-  private static String unescape(String text) {
+  public static String unescape(String text) {
     return text.indexOf('%') < 0
         ? text
         : URLDecoder.decode(

@@ -1,9 +1,11 @@
 package io.secchi.measure.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.apache.datasketches.kll.KllDoublesSketch;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,5 +24,18 @@ class KllImageTest {
     }
 
     assertThat(KllImage.of(sketch)).isEqualTo(ByteBuffer.wrap(sketch.toByteArray()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 201, 54_321})
+  void aSketchFromElsewhereKeepsItsRanksAndExtremes(int count) {
+    KllDoublesSketch sketch = KllDoublesSketch.newHeapInstance(Quantiles.WORKING_K);
+    IntStream.range(0, count).forEach(number -> sketch.update(number));
+
+    Quantiles read = Quantiles.of(ByteBuffer.wrap(sketch.toByteArray()), 0, count - 1);
+
+    assertThat(read.at(0)).isZero();
+    assertThat(read.at(0.25)).isCloseTo((count - 1) / 4.0, within(0.002 * (count / 1000 * 1000)));
+    assertThat(read.at(1)).isEqualTo(count - 1);
   }
 }

@@ -1,5 +1,6 @@
 package io.secchi.measure.engine.duckdb;
 
+import io.secchi.measure.engine.ExactType;
 import io.secchi.measure.engine.Target;
 import io.secchi.measure.engine.Value;
 import io.secchi.measure.table.DataType;
@@ -28,16 +29,8 @@ final class CastSql {
 
   private String to(Target target) {
     return switch (target.name()) {
-      case INT8 -> exact("TINYINT", 0);
-      case INT16 -> exact("SMALLINT", 0);
-      case INT32 -> exact("INTEGER", 0);
-      case INT64 -> exact("BIGINT", 0);
-      case UINT8 -> exact("UTINYINT", 0);
-      case UINT16 -> exact("USMALLINT", 0);
-      case UINT32 -> exact("UINTEGER", 0);
-      case UINT64 -> exact("UBIGINT", 0);
-      case DECIMAL ->
-          exact("DECIMAL(%d, %d)".formatted(target.precision(), target.scale()), target.scale());
+      case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, DECIMAL ->
+          exact(ExactType.of(target).orElseThrow());
       case FLOAT32 -> floating("FLOAT");
       case FLOAT64 -> floating("DOUBLE");
       case BOOL -> bool();
@@ -53,7 +46,9 @@ final class CastSql {
     };
   }
 
-  private String exact(String target, int scale) {
+  private String exact(ExactType exact) {
+    String target = exact.name();
+    int scale = exact.max().scale();
     if (!type.isText()) {
       return type.isNumber() || type.family() == Family.BOOLEAN ? roundTrips(target) : is(false);
     }
@@ -101,7 +96,7 @@ final class CastSql {
 
   private String time() {
     return type.isText()
-        ? "(%s AND TRY_CAST(%s AS TIME) IS NOT NULL)"
+        ? "(%s AND TRY_CAST(replace(trim(%s), ',', '.') AS TIME) IS NOT NULL)"
             .formatted(ValueSql.isWhole(value, ValueSql.ISO_CLOCK), value)
         : is(type.family() == Family.TIME_OF_DAY);
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.measure.engine.Condition;
+import io.secchi.measure.engine.ExactType;
 import io.secchi.measure.engine.Operator;
 import io.secchi.measure.engine.Value;
 import io.secchi.measure.table.DataType.Family;
@@ -25,7 +26,7 @@ final class Comparisons {
     // To DuckDB, NaN equals itself and is greater than all else.
     List<String> nan =
         Stream.of(compare.left(), compare.right())
-            .filter(Comparisons::isFloat)
+            .filter(side -> side.is(Family.FLOAT))
             .map(side -> "isnan(" + values.of(side) + ")")
             .toList();
     if (nan.isEmpty()) {
@@ -38,15 +39,16 @@ final class Comparisons {
   }
 
   String oneOf(Condition.OneOf oneOf) {
-    Optional<ExactType> exact = exactType(oneOf.value());
+    Optional<ExactType> exact = ExactType.of(oneOf.value());
     List<String> choices =
         oneOf.choices().stream()
             .flatMap(
                 choice ->
                     exact.isPresent()
-                        ? number(choice)
+                        ? choice
+                            .asNumber()
                             .filter(exact.get()::holds)
-                            .map(exact.get()::literal)
+                            .map(number -> literal(exact.get(), number))
                             .stream()
                         : Stream.of(key(choice, oneOf.value())))
             .toList();
@@ -59,21 +61,22 @@ final class Comparisons {
   /** A value in the type that it shares with {@code other}; NULL if no such value can equal it. */
   String key(Value value, Value other) {
     String sql = values.of(value);
-    Optional<ExactType> own = exactType(value);
-    Optional<ExactType> others = exactType(other);
+    Optional<ExactType> own = ExactType.of(value);
+    Optional<ExactType> others = ExactType.of(other);
     if (own.isPresent() && others.isPresent() && !own.equals(others)) {
-      return isInteger(value) && isInteger(other)
+      return value.is(Family.INTEGER) && other.is(Family.INTEGER)
           ? sql
           : "TRY_CAST(%s AS %s)".formatted(sql, own.get().with(others.get()).name());
     }
-    if (!isFloat(other)) {
-      return isFloat(value) && others.isPresent() ? "CAST(" + sql + " AS DOUBLE)" : sql;
+    if (!other.is(Family.FLOAT)) {
+      return value.is(Family.FLOAT) && others.isPresent() ? "CAST(" + sql + " AS DOUBLE)" : sql;
     }
     if (own.isPresent()) {
       return DoubleSql.ofExact(sql, own.get()).lossless();
     }
     // A bound of 0.1 must equal a stored 0.1, in whichever precision that was stored.
-    return number(value)
+    return value
+        .asNumber()
         .map(
             number ->
                 "CAST('%s' AS %s)"
@@ -86,16 +89,25 @@ final class Comparisons {
   }
 
   private String ordered(Value left, Operator operator, Value right) {
-    Optional<ExactType> a = exactType(left);
-    Optional<ExactType> b = exactType(right);
-    Optional<BigDecimal> constant = number(right);
+    Optional<ExactType> a = ExactType.of(left);
+    Optional<ExactType> b = ExactType.of(right);
+    Optional<BigDecimal> constant = right.asNumber();
     if (a.isPresent() && constant.isPresent()) {
-      return a.get().compare(values.of(left), operator, constant.get());
+      return a.get()
+          .bound(operator, constant.get())
+          .map(
+              bound ->
+                  values.of(left)
+                      + " "
+                      + bound.operator().symbol()
+                      + " "
+                      + literal(a.get(), bound.number()))
+          .orElse("false");
     }
     if (left instanceof Value.Parsed
         || right instanceof Value.Parsed
-        || (a.isPresent() && isFloat(right))
-        || (isFloat(left) && b.isPresent())) {
+        || (a.isPresent() && right.is(Family.FLOAT))
+        || (left.is(Family.FLOAT) && b.isPresent())) {
       return asDouble(left).compare(operator, asDouble(right));
     }
     String plain = key(left, right) + " " + operator.symbol() + " " + key(right, left);
@@ -118,34 +130,17 @@ final class Comparisons {
     if (value instanceof Value.Parsed parsed) {
       return DoubleSql.ofText(values.numeral(parsed.column()), values.of(value));
     }
-    Optional<String> text = number(value).map(number -> SqlText.literal(number.toString()));
+    Optional<String> text = value.asNumber().map(number -> SqlText.literal(number.toString()));
     if (text.isPresent()) {
       return DoubleSql.ofText(text.get(), "CAST(" + text.get() + " AS DOUBLE)");
     }
     String sql = values.of(value);
-    return exactType(value)
+    return ExactType.of(value)
         .map(type -> DoubleSql.ofExact(sql, type))
         .orElseGet(() -> DoubleSql.ofFloat(sql));
   }
 
-  private static Optional<BigDecimal> number(Value value) {
-    return value instanceof Value.Constant constant && constant.value() instanceof BigDecimal number
-        ? Optional.of(number)
-        : Optional.empty();
-  }
-
-  private static Optional<ExactType> exactType(Value value) {
-    return value instanceof Value.Stored stored
-        ? ExactType.of(stored.column().type().name())
-        : Optional.empty();
-  }
-
-  private static boolean isInteger(Value value) {
-    return value instanceof Value.Stored stored
-        && stored.column().type().family() == Family.INTEGER;
-  }
-
-  private static boolean isFloat(Value value) {
-    return value instanceof Value.Stored stored && stored.column().type().family() == Family.FLOAT;
+  private static String literal(ExactType type, BigDecimal number) {
+    return "CAST('%s' AS %s)".formatted(type.digits(number), type.name());
   }
 }

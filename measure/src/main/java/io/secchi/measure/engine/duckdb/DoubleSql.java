@@ -1,5 +1,6 @@
 package io.secchi.measure.engine.duckdb;
 
+import io.secchi.measure.engine.ExactType;
 import io.secchi.measure.engine.Operator;
 
 /**

@@ -1,6 +1,7 @@
 package io.secchi.measure.engine.duckdb;
 
 import io.secchi.measure.engine.Engine;
+import io.secchi.measure.engine.Outline;
 import io.secchi.measure.engine.Relation;
 import io.secchi.measure.table.TableFiles;
 import java.time.ZoneId;
@@ -60,8 +61,15 @@ public final class DuckDbEngine implements Engine {
     return new DuckDbRelation(session, files, zone);
   }
 
+  /**
+   * Reads the files' footers and no row, for an engine that runs elsewhere. The caller closes it.
+   */
+  public Outline outline(TableFiles files, ZoneId zone) {
+    return new DuckDbOutline(session, files, zone);
+  }
+
   @Override
-  public Engine fork() {
+  public DuckDbEngine fork() {
     return new DuckDbEngine(session.fork());
   }
 

@@ -2,6 +2,7 @@ package io.secchi.measure.engine.duckdb;
 
 import io.secchi.catalog.Names;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.measure.engine.ExactType;
 import io.secchi.measure.table.DataType;
 import io.secchi.measure.table.DataType.Family;
 import io.secchi.measure.table.TableColumn;
@@ -121,7 +122,7 @@ final class DuckTypes {
         : typeOf(session, "map_entries(CAST(NULL AS %s))[1]".formatted(type));
   }
 
-  private static boolean isMap(String type) {
+  static boolean isMap(String type) {
     return type.startsWith("MAP(") && type.endsWith(")");
   }
 

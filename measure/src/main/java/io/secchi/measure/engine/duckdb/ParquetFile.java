@@ -9,6 +9,7 @@ import io.secchi.catalog.read.Footer;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.Words;
+import io.secchi.measure.engine.ExactType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Tries a config's SQL without reading a row, so that a typing error costs no scan. */
 final class Predicates {
@@ -29,8 +28,7 @@ final class Predicates {
   /** What is wrong with the SQL in a condition, if anything is. */
   Optional<String> fault(Condition condition) {
     return condition
-        .within()
-        .flatMap(part -> part instanceof Condition.Sql sql ? Stream.of(sql.predicate()) : null)
+        .predicates()
         .flatMap(predicate -> faults.computeIfAbsent(predicate, this::faultOf).stream())
         .findFirst();
   }

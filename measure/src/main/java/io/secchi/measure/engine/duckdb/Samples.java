@@ -31,14 +31,7 @@ final class Samples {
     this.rows = rows;
     this.sample = sample;
     this.offenders = sample.offenders();
-    this.columns =
-        Stream.of(
-                sample.identity().stream(),
-                sample.groupBy().stream(),
-                offenders.suspects().stream().map(Offenders.Suspect::column))
-            .flatMap(part -> part)
-            .distinct()
-            .toList();
+    this.columns = sample.columns();
   }
 
   static List<SampledRow> of(Session session, DuckDbRelation table, Measurement.Sample sample)
@@ -97,16 +90,7 @@ final class Samples {
     for (int index = 0; index < columns.size(); index++) {
       values.put(columns.get(index), Optional.ofNullable(found.getString(index + 2)));
     }
-    Function<TableColumn, Optional<String>> valueOf = column -> requireNonNull(values.get(column));
-    Optional<TableColumn> blamed =
-        Optional.of(found.getInt(1))
-            .filter(index -> index >= 0)
-            .map(index -> offenders.suspects().get(index).column());
-    return new SampledRow(
-        sample.groupBy().stream().map(valueOf).toList(),
-        sample.identity().stream().map(valueOf).toList(),
-        blamed,
-        blamed.flatMap(valueOf));
+    return sample.row(found.getInt(1), column -> requireNonNull(values.get(column)));
   }
 
   private String listed(String first, Function<TableColumn, String> each) {

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Writes queries for a person to run in a DuckDB of their own, which knows none of our views. */
 final class StandaloneSql {
@@ -42,14 +41,7 @@ final class StandaloneSql {
     StringJoiner with = new StringJoiner(",\n", "WITH ", "\n").setEmptyValue("");
     List<Condition> parts = offenders.rows().within().toList();
     for (DuckDbRelation other :
-        parts.stream()
-            .flatMap(
-                part ->
-                    part instanceof Condition.FoundIn found
-                        ? Stream.of((DuckDbRelation) found.table())
-                        : null)
-            .distinct()
-            .toList()) {
+        offenders.rows().references().map(DuckDbRelation.class::cast).toList()) {
       // What is secret in another table is for its own config to say.
       Optional<String> theirs =
           new StandaloneSql(session, other, name -> true).source(session.newName());

@@ -2,12 +2,8 @@ package io.secchi.measure.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
-import io.secchi.catalog.Timestamps;
 import io.secchi.catalog.duckdb.SqlText;
-import io.secchi.catalog.storage.StoredFile;
-import io.secchi.measure.Words;
 import io.secchi.measure.table.TableColumn;
 import io.secchi.measure.table.TableFiles;
 import io.secchi.measure.table.TableSchema;
@@ -16,10 +12,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -46,9 +40,6 @@ record TableView(
     }
   }
 
-  /** Where a group's query finds a column. */
-  private record Source(String sql, String type) {}
-
   static TableView of(Session session, TableFiles table, List<Group> groups, ZoneId zone)
       throws SQLException {
     return of(session, table, groups, zone, false);
@@ -58,11 +49,8 @@ record TableView(
   static TableView of(
       Session session, TableFiles table, List<Group> groups, ZoneId zone, boolean withFiles)
       throws SQLException {
-    ColumnUnion union =
-        new ColumnUnion(
-            session, groups.stream().map(group -> group.first().columnNames()).toList());
-    List<Map<String, Source>> sources = groups.stream().map(group -> stored(group, union)).toList();
-    addFolderColumns(table, groups, sources, union);
+    Sources sources = Sources.of(session, table, groups);
+    ColumnUnion union = sources.union();
 
     List<TableColumn> columns = new ArrayList<>();
     Map<String, String> identifiers = new HashMap<>();
@@ -77,7 +65,13 @@ record TableView(
     Set<String> rounded = new HashSet<>();
     for (int index = 0; index < groups.size(); index++) {
       query.add(
-          select(groups.get(index), sources.get(index), columns, identifiers, widening, withFiles));
+          select(
+              groups.get(index),
+              sources.ofGroups().get(index),
+              columns,
+              identifiers,
+              widening,
+              withFiles));
       ParquetFile file = groups.get(index).first();
       file.roundedColumns().forEach(name -> rounded.add(union.resolve(name, file.stored())));
     }
@@ -98,81 +92,21 @@ record TableView(
     return sql;
   }
 
-  private static Map<String, Source> stored(Group group, ColumnUnion union) {
-    Map<String, Source> sources = new HashMap<>();
-    StoredFile file = group.first().stored();
-    List<String> names = group.first().columnNames();
-    for (int index = 0; index < names.size(); index++) {
-      String column = union.resolve(names.get(index), file);
-      String type = group.types().get(index);
-      if (sources.put(column, new Source("c" + index, type)) != null) {
-        throw ParquetFile.unreadable(file, "it has two columns named " + Words.quote(column));
-      }
-      union.add(column, type, file);
+  private static String sql(Sources.Source source) {
+    if (source instanceof Sources.Stored stored) {
+      return "c" + stored.position();
     }
-    return sources;
-  }
-
-  /** A file's own column wins over a folder of the same name. */
-  private static void addFolderColumns(
-      TableFiles table, List<Group> groups, List<Map<String, Source>> sources, ColumnUnion union) {
-    Map<String, Map<StoredFile, Optional<String>>> folders = new LinkedHashMap<>();
-    for (StoredFile file : table.files()) {
-      table
-          .folderValues(file)
-          .forEach(
-              (name, value) ->
-                  folders
-                      .computeIfAbsent(union.resolve(name, file), unused -> new HashMap<>())
-                      .put(file, value));
-    }
-    folders.forEach(
-        (column, values) -> {
-          String type =
-              folderType(
-                  values.values().stream().flatMap(Optional::stream).collect(toSet()),
-                  union.types().getOrDefault(column, DuckTypes.NULL));
-          for (int index = 0; index < groups.size(); index++) {
-            Group group = groups.get(index);
-            if (!sources.get(index).containsKey(column)) {
-              String list =
-                  group.files().stream()
-                      .map(file -> values.getOrDefault(file.stored(), Optional.empty()))
-                      .map(value -> value.map(SqlText::literal).orElse("NULL"))
-                      .collect(joining(", "));
-              String sql =
-                  "CAST([%s] AS %s[])[CAST(file_index AS BIGINT) + 1]".formatted(list, type);
-              sources.get(index).put(column, new Source(sql, type));
-              union.add(column, type, group.first().stored());
-            }
-          }
-        });
-  }
-
-  /** {@code month=03} is a number, and {@code zip=01234} is not. */
-  private static String folderType(Set<String> values, String storedType) {
-    if (storedType.equals("VARCHAR")) {
-      return storedType;
-    }
-    if (values.isEmpty()) {
-      return DuckTypes.NULL;
-    }
-    if (values.stream().allMatch(value -> value.matches("0\\d?|-?[1-9]\\d{0,17}"))) {
-      // As numbers, 01 and 1 would be one value, which only a file's own column can vouch for.
-      boolean collide = values.stream().map(Long::valueOf).distinct().count() < values.size();
-      return collide && storedType.equals(DuckTypes.NULL) ? "VARCHAR" : "BIGINT";
-    }
-    return values.stream()
-            .allMatch(
-                value ->
-                    value.matches("\\d{4}-\\d\\d-\\d\\d") && Timestamps.parse(value).isPresent())
-        ? "DATE"
-        : "VARCHAR";
+    String list =
+        ((Sources.Folders) source)
+            .values().stream()
+                .map(value -> value.map(SqlText::literal).orElse("NULL"))
+                .collect(joining(", "));
+    return "CAST([%s] AS %s[])[CAST(file_index AS BIGINT) + 1]".formatted(list, source.type());
   }
 
   private static String select(
       Group group,
-      Map<String, Source> sources,
+      Map<String, Sources.Source> sources,
       List<TableColumn> columns,
       Map<String, String> identifiers,
       Widening widening,
@@ -180,8 +114,11 @@ record TableView(
       throws SQLException {
     StringJoiner list = new StringJoiner(", ");
     for (TableColumn column : columns) {
-      Source source = sources.getOrDefault(column.name(), new Source("NULL", DuckTypes.NULL));
-      String value = widening.widen(source.sql(), source.type(), column);
+      Sources.Source source = sources.get(column.name());
+      String value =
+          source == null
+              ? widening.widen("NULL", DuckTypes.NULL, column)
+              : widening.widen(sql(source), source.type(), column);
       list.add(value + " AS " + identifiers.get(column.name()));
     }
     String positions =

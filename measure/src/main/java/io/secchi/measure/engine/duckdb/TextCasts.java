@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.measure.engine.ExactType;
 import io.secchi.measure.engine.Target;
 import io.secchi.measure.engine.TextRows;
 import io.secchi.measure.engine.Value;

@@ -2,6 +2,8 @@ package io.secchi.measure.engine.duckdb;
 
 import io.secchi.catalog.Timestamps;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.Refusals;
 import io.secchi.measure.engine.Value;
 import io.secchi.measure.table.DataType.Family;
 import io.secchi.measure.table.TableColumn;
@@ -100,13 +102,7 @@ final class ValueSql {
       String nextMidnight =
           localMicros("make_timestamp((%s + 1) * %d)".formatted(day, MICROS_PER_DAY), time.zone());
       return "CASE WHEN %s = %s THEN %s ELSE %s END"
-          .formatted(
-              micros,
-              nextMidnight,
-              Refusal.sql(
-                  "Column %s is a date in some files and a timestamp in others, so in %s the UTC date of a midnight is in doubt."
-                      .formatted(column, time.zone())),
-              day);
+          .formatted(micros, nextMidnight, Refusal.sql(Refusals.doubtfulMidnight(time)), day);
     }
     String text = printed(column);
     return column.type().isText()

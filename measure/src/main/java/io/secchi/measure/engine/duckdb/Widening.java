@@ -2,6 +2,8 @@ package io.secchi.measure.engine.duckdb;
 
 import io.secchi.catalog.Names;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.Refusals;
 import io.secchi.measure.table.DataType;
 import io.secchi.measure.table.DataType.Family;
 import io.secchi.measure.table.TableColumn;
@@ -64,9 +66,7 @@ final class Widening {
             type.family() == Family.FLOAT
                 ? DoubleSql.ofExact(value, exact.get()).lossless()
                 : "TRY_" + cast,
-            Refusal.sql(
-                "Column %s has a %s value that does not fit %s, which its other files need."
-                    .formatted(column, from, to)));
+            Refusal.sql(Refusals.misfit(column.path(), from, to)));
   }
 
   private String nested(String value, String from, TableColumn column) throws SQLException {

@@ -1,8 +1,8 @@
 package io.secchi.measure.engine.duckdb;
 
 import static io.secchi.measure.ProviderLake.check;
+import static io.secchi.measure.ProviderLake.rewriteFooter;
 import static io.secchi.measure.ProviderLake.values;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -15,23 +15,16 @@ import io.secchi.measure.engine.Engine;
 import io.secchi.measure.run.Measurer;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -307,20 +300,5 @@ class DuckDbEngineTest extends MeasureTestBase {
     assertThat(check.get(Checks.CHECK_STATUS)).isEqualTo("FAIL");
     assertThat(check.get(Checks.OBSERVED)).isNull();
     assertThat(check.get(Checks.MESSAGE)).contains(cause);
-  }
-
-  private static void rewriteFooter(Path file, Consumer<FileMetaData> change) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
-    int start = bytes.length - 8 - length;
-    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
-    change.accept(footer);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(bytes, 0, start);
-    Util.writeFileMetaData(footer, out);
-    out.write(
-        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
-    out.write("PAR1".getBytes(UTF_8));
-    Files.write(file, out.toByteArray());
   }
 }

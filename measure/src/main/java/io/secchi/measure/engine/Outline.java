@@ -1,0 +1,55 @@
+package io.secchi.measure.engine;
+
+import io.secchi.catalog.storage.StoredFile;
+import io.secchi.measure.table.FileColumn;
+import io.secchi.measure.table.TableColumn;
+import io.secchi.measure.table.TableSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * How files make one table, as their footers and folders say. An engine that runs elsewhere starts
+ * from here, so that a table has the same columns and types whichever engine measures it.
+ */
+public interface Outline extends AutoCloseable {
+  /**
+   * Files of one schema.
+   *
+   * @param rows as their footers declare
+   * @param sources by the table's name for the column; one that is absent is NULL in these files
+   */
+  record Group(List<StoredFile> files, long rows, Map<String, Source> sources) {}
+
+  /** Where a group has a column. */
+  sealed interface Source {
+    /** In these files, which may be narrower than in the table. */
+    TypeTree type();
+  }
+
+  /** A column of the files. */
+  record Stored(FileColumn column, TypeTree type) implements Source {}
+
+  /** Hive folders, with a value for each file; empty stands for NULL. */
+  record Folders(List<Optional<String>> values, TypeTree type) implements Source {}
+
+  TableSchema schema();
+
+  /** The type of a column or a field. */
+  TypeTree type(TableColumn column);
+
+  List<Group> groups();
+
+  /**
+   * As {@link Relation#listingSql}. There is none if the offenders hold SQL that DuckDB cannot run.
+   *
+   * @param outlines of the tables that the offenders refer to
+   */
+  Optional<String> listingSql(
+      Offenders offenders, Predicate<String> isSecret, Function<Relation, Outline> outlines);
+
+  @Override
+  void close();
+}
