@@ -2,6 +2,7 @@ package io.secchi.catalog;
 
 import static org.awaitility.Awaitility.await;
 
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.s3.S3Address;
 import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.catalog.storage.s3.S3Storage;
@@ -89,13 +90,21 @@ public final class Minio {
         request -> request.bucket(at.bucket()).key(at.key()), RequestBody.fromBytes(content));
   }
 
+  public void put(String address, String path, Path file) {
+    try {
+      put(address, path, Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Copies a folder's files to a new lake, and gives its address. */
   public String upload(Path root) throws IOException {
     String lake = newLake();
     try (Stream<Path> entries = Files.walk(root)) {
-      for (Path file : entries.filter(Files::isRegularFile).toList()) {
-        put(lake, root.relativize(file).toString(), Files.readAllBytes(file));
-      }
+      Parallel.forEach(
+          entries.filter(Files::isRegularFile).toList(),
+          file -> put(lake, root.relativize(file).toString(), file));
     }
     return lake;
   }

@@ -93,6 +93,7 @@ public final class HtmlReport {
     index.put("source", source).put("written_at", now.toEpochMilli()).put("whole", state.isWhole());
     index.set("limits", Json.MAPPER.valueToTree(LIMITS));
     index.set("unread_folders", json(state.unreadFolders()));
+    state.lag().ifPresent(lag -> index.put("lag", lag));
     ArrayNode tables = index.putArray("tables");
     for (TableState table : state.tables()) {
       ObjectNode entry = overview.getOrDefault(table.name(), Json.MAPPER.createObjectNode());

@@ -20,9 +20,12 @@ import java.util.function.UnaryOperator;
 public final class LakeState {
   private final List<TableState> tables;
   private final List<Finding> unreadFolders;
+  private final Optional<String> lag;
   private final boolean whole;
 
-  private LakeState(List<TableState> tables, List<Finding> unreadFolders, boolean whole) {
+  private LakeState(
+      List<TableState> tables, List<Finding> unreadFolders, Optional<String> lag, boolean whole) {
+    this.lag = lag;
     this.tables = List.copyOf(tables);
     this.unreadFolders = List.copyOf(unreadFolders);
     this.whole = whole;
@@ -49,6 +52,7 @@ public final class LakeState {
 
     // Last, so that it knows of every file that the queries before it passed over.
     List<Finding> unreadFolders = new ArrayList<>();
+    List<String> lags = new ArrayList<>();
     Sql.named("problems")
         .forEachRow(
             lake,
@@ -56,7 +60,9 @@ public final class LakeState {
               Finding file =
                   Finding.of(
                       Trouble.UNREADABLE, row.path("path").asText(), row.path("message").asText());
-              if (rows.containsKey(Sql.table(row))) {
+              if (row.path("problem").asText().equals("BEHIND")) {
+                lags.add(file.message());
+              } else if (rows.containsKey(Sql.table(row))) {
                 add(findings, row, file);
               } else if (whole || (!row.has("table_name") && concerns(row, connectors))) {
                 unreadFolders.add(file);
@@ -68,6 +74,7 @@ public final class LakeState {
             .map(row -> table(row, findings.getOrDefault(Sql.table(row), List.of())))
             .toList(),
         unreadFolders,
+        lags.stream().findFirst(),
         whole);
   }
 
@@ -79,6 +86,11 @@ public final class LakeState {
   /** What could not be read and is of no known table, so that whole tables may be missing. */
   List<Finding> unreadFolders() {
     return unreadFolders;
+  }
+
+  /** Since when and why all of this is out of date, if the lake's storage has an outage. */
+  Optional<String> lag() {
+    return lag;
   }
 
   /** Whether no table was left out by choice. */

@@ -56,6 +56,7 @@ public final class StatusText {
   }
 
   private void headline(LakeState lake) {
+    lake.lag().ifPresent(lag -> line(RED, "BEHIND THE LAKE: " + lag));
     List<TableState> tables = lake.tables();
     long troubled = tables.stream().filter(table -> !table.findings().isEmpty()).count();
     if (troubled > 0) {
@@ -78,7 +79,9 @@ public final class StatusText {
     } else if (tables.isEmpty()) {
       line(YELLOW, "No table has been measured yet. Run \"secchi measure\".");
     } else if (troubled == 0) {
-      line(GREEN, "Nothing wrong was found in " + count(tables.size(), "measured table") + ".");
+      line(
+          lake.lag().isPresent() ? PLAIN : GREEN,
+          "Nothing wrong was found in " + count(tables.size(), "measured table") + ".");
     }
   }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.ArrowJson;
 import io.secchi.catalog.Json;
+import io.secchi.catalog.Lake;
 import io.secchi.catalog.TestLake;
 import io.secchi.sql.cache.CacheSettings;
 import io.secchi.sql.request.Cancellation;
@@ -62,7 +63,11 @@ public final class TestEngine implements AutoCloseable {
   public final QueryEngine engine;
 
   public TestEngine(TestLake lake, EngineSettings settings) {
-    engine = QueryEngine.open(lake.lake(), settings, memory);
+    this(lake.lake(), settings);
+  }
+
+  public TestEngine(Lake lake, EngineSettings settings) {
+    engine = QueryEngine.open(lake, settings, memory);
   }
 
   public TestEngine(TestLake lake, Path cacheDir) {

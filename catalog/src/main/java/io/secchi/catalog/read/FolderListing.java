@@ -57,13 +57,34 @@ public record FolderListing(List<Sidecar> live, List<Sidecar> superseded) {
     }
   }
 
+  /** The same, when two listings have already agreed on these files. */
+  public static FolderListing ofAgreed(Storage storage, LakeFolder folder, List<Sidecar> files) {
+    try {
+      return sortOut(storage, files).orElseGet(() -> of(storage, folder));
+    } catch (IOException e) {
+      throw SecchiException.unavailable("Cannot list " + folder.path(), e);
+    }
+  }
+
+  /** Whether a file may hold rows, by the parts of its path below its folder. */
+  public static boolean isCandidate(List<String> parts) {
+    return parts.stream().noneMatch(FolderListing::isHidden)
+        && isParquet(parts.get(parts.size() - 1));
+  }
+
   private static List<Sidecar> candidates(Storage storage, LakeFolder folder) throws IOException {
-    return storage
-        .files(folder.path(), name -> name.startsWith(".") || name.startsWith("_"))
-        .stream()
-        .filter(file -> file.path().toLowerCase(Locale.ROOT).endsWith(".parquet"))
+    return storage.files(folder.path(), FolderListing::isHidden).stream()
+        .filter(file -> isParquet(file.path()))
         .map(file -> new Sidecar(folder, file))
         .toList();
+  }
+
+  private static boolean isHidden(String name) {
+    return name.startsWith(".") || name.startsWith("_");
+  }
+
+  private static boolean isParquet(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".parquet");
   }
 
   private static List<String> paths(List<Sidecar> files) {

@@ -9,11 +9,12 @@ import java.util.List;
 
 /** The columns of the table that lists what could not be read. */
 public final class Problems {
-  /** What is wrong with a file or folder. */
+  /** What is wrong with a file or folder or, for {@code BEHIND}, with the whole storage. */
   public enum Problem {
     UNREADABLE,
     UNKNOWN_VALUE,
-    RESERVED_NAME
+    RESERVED_NAME,
+    BEHIND
   }
 
   public static final Column<String> PATH =

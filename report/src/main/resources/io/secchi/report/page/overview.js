@@ -103,6 +103,7 @@ function overviewPage(reveal) {
   return el(
     "article",
     headline(),
+    report.lag && lagNotice(),
     report.unread_folders.map(notice),
     report.tables.length > 0 && [
       el(
@@ -114,6 +115,11 @@ function overviewPage(reveal) {
       el("div.card.list", el("table", el("thead", el("tr", headings)), body), nothing, more),
     ],
   );
+}
+
+function lagNotice() {
+  const { tone } = STATES.UNREADABLE;
+  return el(`p.notice.${tone}`, badge("Behind the lake", tone), el("span", report.lag));
 }
 
 function headline() {

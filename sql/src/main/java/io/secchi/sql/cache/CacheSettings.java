@@ -7,7 +7,8 @@ import java.time.Duration;
  * How a cache is kept.
  *
  * @param directory where the caches of all lakes live
- * @param sweepInterval how often every file is compared, to notice those overwritten in place
+ * @param sweepInterval how often every file is compared, to notice those overwritten in place and,
+ *     in S3, any change
  * @param preload whether to load all sidecars, or only those that queries ask for
  */
 public record CacheSettings(Path directory, Duration sweepInterval, boolean preload) {

@@ -5,8 +5,10 @@ import io.secchi.catalog.LakeFolder;
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.SampleFolder;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.table.Problems;
 import io.secchi.catalog.table.Problems.Problem;
 import io.secchi.catalog.table.Row;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +32,37 @@ record LakeSurvey(Set<LakeFolder> folders, Set<Row> problems) {
           Layout.ERROR_SAMPLES + "/" + folder,
           SampleFolder.connectionOf(folder).orElseThrow(),
           () -> lake.sampleFolders(folder));
+    }
+    return survey;
+  }
+
+  /**
+   * What a listing of all files has shown.
+   *
+   * @param strays the paths of files that a doubled slash keeps out of their folder
+   */
+  static LakeSurvey of(Collection<LakeFolder> found, List<String> strays) {
+    LakeSurvey survey = new LakeSurvey(new LinkedHashSet<>(), new HashSet<>());
+    for (LakeFolder folder : found) {
+      String connector = folder.table().connector();
+      if (!Layout.isIdentity(connector)) {
+        survey.add(
+            folder.path().substring(0, folder.path().lastIndexOf('/')),
+            connector,
+            () -> List.of(folder));
+      }
+    }
+    for (String path : strays) {
+      LakeFolder.containing(path.replaceAll("//+", "/"))
+          .filter(meant -> !Layout.isIdentity(meant.table().connector()))
+          .map(
+              meant ->
+                  ProblemRows.of(
+                          meant,
+                          Problem.UNREADABLE,
+                          "its key has a doubled slash above its table's folder.")
+                      .with(Problems.PATH, path))
+          .ifPresent(survey.problems::add);
     }
     return survey;
   }

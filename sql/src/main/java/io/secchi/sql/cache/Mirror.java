@@ -4,16 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.LakeFolder;
-import io.secchi.catalog.Layout;
 import io.secchi.catalog.SampleFolder;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.Sidecar;
 import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.Terminal;
-import io.secchi.catalog.read.FolderListing;
 import io.secchi.catalog.read.SidecarReader;
-import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.table.Problems;
 import io.secchi.catalog.table.Problems.Problem;
 import io.secchi.catalog.table.Row;
@@ -23,6 +21,7 @@ import io.secchi.sql.schema.BuiltInTables;
 import io.secchi.sql.schema.Catalog;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,12 +48,11 @@ final class Mirror {
   /** The same for a sweep, which only lists files, and which no new file should wait for. */
   private static final int FILES_PER_SWEEP_ROUND = 10_000;
 
-  private final Lake lake;
   private final CacheDatabase database;
   private final BufferAllocator memory;
   private final SidecarReader reader;
   private final CachedFiles files;
-  private final List<Storage.Watcher> watchers = new ArrayList<>();
+  private final LakeView view;
 
   /** Folders to list again. */
   private final Set<LakeFolder> suspect = new LinkedHashSet<>();
@@ -68,7 +66,14 @@ final class Mirror {
   private final Set<LakeFolder> retryUnreadable = new HashSet<>();
   private final Set<LakeFolder> neverLoaded = new HashSet<>();
   private final Map<LakeFolder, Row> unlistable = new HashMap<>();
-  private LakeSurvey survey;
+  private Optional<Lag> lag = Optional.empty();
+
+  /** When the last sweep that reached the storage began. */
+  private Instant sweptAt = Instant.now();
+
+  /** The same, of the last one whose findings are all in the cache. */
+  private Instant currentAt = sweptAt;
+
   private Optional<Set<Row>> storedFolderProblems = Optional.empty();
   private Set<SidecarFolder> listedFolders = Set.of();
   private Set<TableName> listedSamples = Set.of();
@@ -79,18 +84,16 @@ final class Mirror {
    */
   Mirror(Lake lake, CacheDatabase database, BufferAllocator memory)
       throws SQLException, IOException {
-    this.lake = lake;
     this.database = database;
     this.memory = memory;
     reader = new SidecarReader(lake.storage(), memory, RowKind::servedColumns);
     files = CachedFiles.load(database);
-    for (String top : Layout.SERVED_FOLDERS) {
-      lake.storage().watch(top).ifPresent(watchers::add);
-    }
-    survey = LakeSurvey.of(lake);
-    suspect.addAll(allFolders());
+    view = LakeView.of(lake, files);
+    suspect.addAll(view.sweep());
     retryUnreadable.addAll(suspect);
-    suspect.removeIf(folder -> compare(folder).isEmpty());
+    if (!view.sweepCompares()) {
+      suspect.removeIf(folder -> compare(folder).isEmpty());
+    }
     neverLoaded.addAll(suspect);
     apply(Map.of(), List.of());
     database.setCatalog(catalog);
@@ -116,46 +119,83 @@ final class Mirror {
     return Set.copyOf(neverLoaded);
   }
 
+  /** Present from an outage of the storage until the cache has caught up. */
+  Optional<Lag> lag() {
+    return lag;
+  }
+
+  /** Whether the storage failed when it was last asked. Only a sweep asks it again. */
+  boolean isCutOff() {
+    return lag.filter(Lag::lasts).isPresent();
+  }
+
   /** Finds the folders that have changed since the last poll. */
   void poll() throws IOException {
     suspect.addAll(unfinished);
     unfinished.clear();
-    boolean foldersChanged = false;
-    List<String> changed = new ArrayList<>();
-    for (Storage.Watcher watcher : watchers) {
-      changed.addAll(watcher.changedFolders());
-    }
-    for (String path : changed) {
-      Optional<LakeFolder> folder = LakeFolder.containing(path);
-      foldersChanged |= folder.isEmpty();
-      folder.filter(survey.folders()::contains).ifPresent(suspect::add);
-    }
-    if (foldersChanged) {
-      Set<LakeFolder> before = survey.folders();
-      survey = LakeSurvey.of(lake);
-      survey.folders().stream().filter(folder -> !before.contains(folder)).forEach(suspect::add);
-      before.stream().filter(folder -> !survey.folders().contains(folder)).forEach(suspect::add);
-    }
+    suspect.addAll(view.poll());
   }
 
-  /** Suspects every folder, for files that were overwritten in place. */
-  void sweep() {
-    survey = LakeSurvey.of(lake);
-    unswept.addAll(allFolders());
+  /** Looks at the whole lake, for what polling cannot see. */
+  void sweep() throws SQLException {
+    Instant start = Instant.now();
+    try {
+      unswept.addAll(view.sweep());
+    } catch (OutageException e) {
+      fallBehind(e);
+      return;
+    }
+    sweptAt = start;
+    lag = lag.map(Lag::ended);
+    unswept.addAll(unlistable.keySet());
     retryUnreadable.addAll(unswept);
+  }
+
+  /** Notes that {@link #update} has found nothing left to do. */
+  void settle() throws SQLException {
+    if (!isCutOff()) {
+      currentAt = sweptAt;
+      if (lag.isPresent()) {
+        lag = Optional.empty();
+        apply(Map.of(), List.of());
+        LOG.warn("The lake can be reached again, and the cache has caught up.");
+      }
+    }
   }
 
   /**
    * Brings some of the suspect folders that pass a test up to date.
    *
-   * @return false if there were none
+   * @return false if there were none, or an outage keeps it from them until the next sweep
    */
   boolean update(Predicate<LakeFolder> chosen) throws SQLException {
+    if (isCutOff()) {
+      return false;
+    }
+    List<LakeFolder> taken = new ArrayList<>();
+    try {
+      updateOneRound(chosen, taken);
+      return !taken.isEmpty();
+    } catch (OutageException e) {
+      // The round's transaction is undone.
+      suspect.addAll(taken);
+      fallBehind(e);
+      return false;
+    }
+  }
+
+  private void fallBehind(OutageException outage) throws SQLException {
+    lag = Optional.of(new Lag(currentAt, outage.getMessage(), true));
+    apply(Map.of(), List.of());
+  }
+
+  private void updateOneRound(Predicate<LakeFolder> chosen, List<LakeFolder> taken)
+      throws SQLException {
     if (suspect.stream().noneMatch(chosen)) {
       suspectSomeUnswept(chosen);
     }
     Map<LakeFolder, Difference> differences = new LinkedHashMap<>();
-    List<LakeFolder> taken = new ArrayList<>();
+    view.expect(suspect.stream().filter(chosen).limit(FILES_PER_ROUND).toList());
     int fileCount = 0;
     for (Iterator<LakeFolder> next = suspect.iterator();
         next.hasNext() && fileCount < FILES_PER_ROUND; ) {
@@ -172,7 +212,6 @@ final class Mirror {
       }
     }
     apply(differences, taken);
-    return !taken.isEmpty();
   }
 
   private void suspectSomeUnswept(Predicate<LakeFolder> chosen) {
@@ -188,19 +227,10 @@ final class Mirror {
     }
   }
 
-  private List<LakeFolder> allFolders() {
-    return Stream.of(survey.folders(), files.folders(), unlistable.keySet())
-        .flatMap(Set::stream)
-        .toList();
-  }
-
   /** A folder that cannot be listed keeps its rows, and gains a problem. */
   private Difference compare(LakeFolder folder) {
     try {
-      List<Sidecar> live =
-          FolderListing.of(
-                  lake.storage(), folder, listed -> files.compare(folder, listed, false).isEmpty())
-              .live();
+      List<Sidecar> live = view.live(folder);
       unlistable.remove(folder);
       return files.compare(folder, live, retryUnreadable.contains(folder));
     } catch (SecchiException e) {
@@ -212,7 +242,8 @@ final class Mirror {
 
   private void apply(Map<LakeFolder, Difference> differences, List<LakeFolder> taken)
       throws SQLException {
-    Set<Row> problems = new HashSet<>(survey.problems());
+    Set<Row> problems = new HashSet<>(view.survey().problems());
+    lag.map(Lag::problem).ifPresent(problems::add);
     problems.addAll(unlistable.values());
     Optional<Set<Row>> newProblems =
         Optional.of(problems).filter(now -> !storedFolderProblems.equals(Optional.of(now)));
@@ -252,6 +283,7 @@ final class Mirror {
       }
     }
     unfinished.addAll(outcome.outdated());
+    outcome.outdated().forEach(view::outdated);
     if (!taken.isEmpty()) {
       relist();
     }

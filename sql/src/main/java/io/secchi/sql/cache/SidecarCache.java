@@ -31,10 +31,12 @@ public final class SidecarCache implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SidecarCache.class);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
   private static final Duration LONGEST_POLL_INTERVAL = Duration.ofMillis(1200);
+  private static final Duration LONGEST_PAUSE_IN_OUTAGE = Duration.ofSeconds(10);
   private static final int MOST_PAUSE_DOUBLINGS = 6;
 
   /** What queries see. A first failure is mended by starting anew; of a second they are told. */
-  private record State(Mirror mirror, Set<LakeFolder> neverLoaded, int failures) {
+  private record State(
+      Mirror mirror, Set<LakeFolder> neverLoaded, Optional<Lag> lag, int failures) {
     CacheDatabase database() {
       return mirror.database();
     }
@@ -189,7 +191,14 @@ public final class SidecarCache implements AutoCloseable {
           SecchiException.Category.UNAVAILABLE,
           "Secchi cannot update its cache, so its answers would be out of date. Its log says why; a full disk is the usual cause.");
     }
-    return !broken && state.neverLoaded().stream().noneMatch(folder -> covers(needs, folder));
+    boolean loaded = state.neverLoaded().stream().noneMatch(folder -> covers(needs, folder));
+    Optional<Lag> outage = state.lag().filter(Lag::lasts);
+    if (!loaded && outage.isPresent()) {
+      throw new SecchiException(
+          SecchiException.Category.UNAVAILABLE,
+          "The cache does not hold all that this query needs yet. " + outage.get().cause());
+    }
+    return !broken && loaded;
   }
 
   private synchronized void wake() {
@@ -227,7 +236,14 @@ public final class SidecarCache implements AutoCloseable {
         boolean worked =
             mirror.update(folder -> covers(wanted, folder))
                 || (settings.preload() && mirror.update(folder -> true));
-        failures = worked ? failures : 0;
+        if (!worked) {
+          mirror.settle();
+          failures = 0;
+        }
+        long retry = System.nanoTime() + LONGEST_PAUSE_IN_OUTAGE.toNanos();
+        if (mirror.isCutOff() && nextSweep - retry > 0) {
+          nextSweep = retry;
+        }
         publish(stateOf(mirror, failures), rebuild);
         if (!worked) {
           idleUntil(
@@ -265,7 +281,7 @@ public final class SidecarCache implements AutoCloseable {
     LOG.warn("Cannot update the cache in {}: {}", settings.directory(), Causes.describe(cause));
     LOG.debug("The cache's update failed", cause);
     broken = true;
-    state = new State(state.mirror(), state.neverLoaded(), failures);
+    state = new State(state.mirror(), state.neverLoaded(), state.lag(), failures);
     notifyAll();
   }
 
@@ -297,7 +313,7 @@ public final class SidecarCache implements AutoCloseable {
   }
 
   private static State stateOf(Mirror mirror, int failures) {
-    return new State(mirror, mirror.neverLoaded(), failures);
+    return new State(mirror, mirror.neverLoaded(), mirror.lag(), failures);
   }
 
   private static boolean covers(Collection<Need> needs, LakeFolder folder) {

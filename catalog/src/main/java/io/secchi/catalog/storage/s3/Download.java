@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.storage.LocalFiles;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;

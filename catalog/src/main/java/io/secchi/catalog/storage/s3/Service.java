@@ -2,6 +2,7 @@ package io.secchi.catalog.storage.s3;
 
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.storage.OutageException;
+import io.secchi.catalog.storage.Parallel;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

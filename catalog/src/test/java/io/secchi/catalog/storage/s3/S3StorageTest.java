@@ -13,6 +13,7 @@ import io.secchi.catalog.S3Proxy.Request;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.storage.OutageException;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StorageContract;
 import io.secchi.catalog.storage.StoredFile;

@@ -1,4 +1,4 @@
-package io.secchi.catalog.storage.s3;
+package io.secchi.catalog.storage;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 
 /** Makes several requests at a time, since each spends most of its time waiting. */
 public final class Parallel {
-  static final int WIDTH = 16;
+  public static final int WIDTH = 16;
 
   private static final Executor THREADS =
       Executors.newCachedThreadPool(
           job -> {
-            Thread thread = new Thread(job, "secchi-s3");
+            Thread thread = new Thread(job, "secchi-request");
             thread.setDaemon(true);
             return thread;
           });
