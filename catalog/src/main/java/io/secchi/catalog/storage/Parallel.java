@@ -1,12 +1,20 @@
 package io.secchi.catalog.storage;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes several requests at a time, since each spends most of its time waiting. */
@@ -21,7 +29,40 @@ public final class Parallel {
             return thread;
           });
 
+  /** Asks a storage one thing. */
+  @FunctionalInterface
+  public interface Request<T, R> {
+    R make(T subject) throws IOException;
+  }
+
   private Parallel() {}
+
+  /** The answers, in order. A local storage answers at once, and so is asked on this thread. */
+  public static <T, R> List<R> ask(Storage storage, List<T> subjects, Request<T, R> request)
+      throws IOException {
+    if (subjects.size() < 2 || storage.isLocal()) {
+      List<R> answers = new ArrayList<>();
+      for (T subject : subjects) {
+        answers.add(request.make(subject));
+      }
+      return answers;
+    }
+    Map<Integer, R> answers = new ConcurrentSkipListMap<>();
+    try {
+      forEach(
+          IntStream.range(0, subjects.size()).boxed().toList(),
+          index -> {
+            try {
+              answers.put(index, request.make(subjects.get(index)));
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    return List.copyOf(answers.values());
+  }
 
   /** After a failure no further job is started, and it is thrown once the running ones end. */
   public static <T> void forEach(List<T> jobs, Consumer<T> work) {

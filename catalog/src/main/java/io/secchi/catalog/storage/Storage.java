@@ -98,6 +98,11 @@ public interface Storage {
    */
   String address(String path);
 
+  /** Whether the files are on this machine. If not, each call is at least one request. */
+  default boolean isLocal() {
+    return "file".equals(uri("").getScheme());
+  }
+
   /** Stores a file durably. Readers see all of it or none of it. */
   void put(String path, Content content) throws IOException;
 

@@ -1,6 +1,7 @@
 package io.secchi.catalog.storage;
 
 import java.time.Instant;
+import java.util.List;
 
 /**
  * One version of a file. Two equal values are taken to have the same content.
@@ -9,6 +10,17 @@ import java.time.Instant;
  * @param version changes when the content does: a modification time or an ETag
  */
 public record StoredFile(String path, long size, Instant modifiedAt, String version) {
+  /** The deepest folder that holds all of these, of which there is at least one. */
+  public static String commonFolder(List<StoredFile> files) {
+    String folder = files.get(0).path();
+    for (StoredFile file : files) {
+      while (!folder.isEmpty() && !file.path().startsWith(folder + "/")) {
+        folder = folder.substring(0, Math.max(0, folder.lastIndexOf('/')));
+      }
+    }
+    return folder;
+  }
+
   /** The same version of the file, known by another path. */
   public StoredFile at(String otherPath) {
     return new StoredFile(otherPath, size, modifiedAt, version);

@@ -4,19 +4,15 @@ import io.secchi.catalog.storage.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import software.amazon.awssdk.core.exception.RetryableException;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
@@ -26,6 +22,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** The requests that are made of one bucket. Here, a file's path is its whole key. */
 final class Bucket {
@@ -128,7 +125,15 @@ final class Bucket {
   }
 
   void put(String key, Path content) throws IOException {
-    put(upload(key, content), content);
+    if (Files.size(content) <= MultipartUpload.LEAST_BYTES) {
+      put(upload(key, content), content);
+      return;
+    }
+    try {
+      new MultipartUpload(service.client(), name, key).send(content);
+    } catch (SdkException e) {
+      throw refusals.ofObject(e);
+    }
   }
 
   /**
@@ -152,15 +157,11 @@ final class Bucket {
   }
 
   private PutObjectRequest.Builder upload(String key, Path content) throws IOException {
-    try (DigestInputStream bytes =
-        new DigestInputStream(Files.newInputStream(content), MessageDigest.getInstance("MD5"))) {
-      bytes.transferTo(OutputStream.nullOutputStream());
+    try (InputStream bytes = Files.newInputStream(content)) {
       return PutObjectRequest.builder()
           .bucket(name)
           .key(key)
-          .contentMD5(Base64.getEncoder().encodeToString(bytes.getMessageDigest().digest()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has MD5", e);
+          .contentMD5(Md5Utils.md5AsBase64(bytes));
     }
   }
 

@@ -2,6 +2,7 @@ package io.secchi.catalog.storage.s3;
 
 import io.secchi.catalog.Terminal;
 import io.secchi.catalog.storage.LocalFiles;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.IOException;
@@ -35,22 +36,33 @@ public final class S3Storage implements Storage {
   /** As many ids as fit well within the 2 KB of an object's metadata. */
   private static final int REMEMBERED_WRITES = 32;
 
-  /** Up to here, asking about each file is cheaper than listing a folder of unknown size. */
-  private static final int FEW_FILES = 4;
-
   private static final Set<S3Address> WARNED_OF = ConcurrentHashMap.newKeySet();
 
   private final S3Address root;
   private final Bucket bucket;
 
+  /** What every path starts with, before the part that is below the root. */
+  private final String lead;
+
   public S3Storage(S3Address root, S3Settings settings) {
+    this(root, settings, "");
+  }
+
+  private S3Storage(S3Address root, S3Settings settings, String lead) {
     this.root = root;
+    this.lead = lead;
     bucket = new Bucket(root.bucket(), settings);
+  }
+
+  /** A whole bucket, in which a path is a whole {@code s3://} address, and so fit for messages. */
+  public static S3Storage byAddress(String bucket, S3Settings settings) {
+    S3Address top = new S3Address(bucket, "");
+    return new S3Storage(top, settings, top + "/");
   }
 
   /** Whether any key lies below a folder, or marks it. The bucket's own top always is one. */
   public boolean isFolder(String folder) {
-    S3Address address = root.child(folder);
+    S3Address address = locate(folder);
     // Asked in any case, since that is how a missing bucket shows.
     return bucket.holdsAny(address.prefix()) || address.key().isEmpty();
   }
@@ -64,7 +76,7 @@ public final class S3Storage implements Storage {
 
   @Override
   public List<String> folders(String folder) {
-    S3Address address = root.child(folder);
+    S3Address address = locate(folder);
     int start = address.prefix().length();
     Set<String> names = new TreeSet<>();
     bucket.list(
@@ -98,16 +110,12 @@ public final class S3Storage implements Storage {
 
   @Override
   public boolean areUnchanged(List<StoredFile> files) throws IOException {
-    if (files.size() <= FEW_FILES) {
-      return Storage.super.areUnchanged(files);
+    // One round of requests is quicker than listing a folder of unknown size.
+    if (files.size() <= Parallel.WIDTH) {
+      return Parallel.ask(this, files, file -> find(file.path()))
+          .equals(files.stream().map(Optional::of).toList());
     }
-    String folder = files.get(0).path();
-    for (StoredFile file : files) {
-      while (!folder.isEmpty() && !file.path().startsWith(folder + "/")) {
-        folder = folder.substring(0, Math.max(0, folder.lastIndexOf('/')));
-      }
-    }
-    return new HashSet<>(files(folder, name -> false)).containsAll(files);
+    return new HashSet<>(files(StoredFile.commonFolder(files), name -> false)).containsAll(files);
   }
 
   @Override
@@ -137,12 +145,12 @@ public final class S3Storage implements Storage {
 
   @Override
   public URI uri(String path) {
-    return root.child(path).uri();
+    return locate(path).uri();
   }
 
   @Override
   public String address(String path) {
-    return root.child(path).toString();
+    return locate(path).toString();
   }
 
   @Override
@@ -225,7 +233,7 @@ public final class S3Storage implements Storage {
   }
 
   private List<StoredFile> list(String folder, boolean deep, Predicate<String> wanted) {
-    String prefix = root.child(folder).prefix();
+    String prefix = locate(folder).prefix();
     int top = root.prefix().length();
     List<StoredFile> files = new ArrayList<>();
     bucket.list(
@@ -235,7 +243,7 @@ public final class S3Storage implements Storage {
             page.objects().stream()
                 .filter(object -> wanted.test(object.path().substring(prefix.length())))
                 .filter(object -> !isFolderMarker(object.path()))
-                .forEach(object -> files.add(object.at(object.path().substring(top)))));
+                .forEach(object -> files.add(object.at(lead + object.path().substring(top)))));
     // S3 sorts by UTF-8 bytes, and a directory bucket not at all.
     files.sort(Comparator.comparing(StoredFile::path));
     return files;
@@ -261,6 +269,10 @@ public final class S3Storage implements Storage {
   }
 
   private String key(String path) {
-    return root.child(path).key();
+    return locate(path).key();
+  }
+
+  private S3Address locate(String path) {
+    return root.child(path.substring(Math.min(lead.length(), path.length())));
   }
 }

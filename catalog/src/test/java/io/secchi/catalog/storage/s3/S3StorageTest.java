@@ -20,7 +20,9 @@ import io.secchi.catalog.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -125,6 +127,21 @@ class S3StorageTest extends StorageContract {
           .isThrownBy(() -> local.path(file))
           .withMessage("it changed while it was read");
     }
+  }
+
+  @Test
+  void aLargeFileGoesUpInPartsAndAppearsWholeOrNotAtAll() throws IOException {
+    byte[] content = new byte[(int) MultipartUpload.LEAST_BYTES + 1];
+    new Random(1).nextBytes(content);
+    proxy.next(3, request -> request.target().contains("partNumber=5"), S3Proxy.HANG_UP);
+
+    assertOutage(() -> storage.put("f", scratch -> Files.write(scratch, content)), "not answer");
+    assertThat(proxy.take()).filteredOn(S3Proxy.kind("DELETE")).hasSize(1);
+    assertThat(storage.find("f")).isEmpty();
+
+    storage.put("f", scratch -> Files.write(scratch, content));
+    assertThat(proxy.take()).filteredOn(PUT).hasSize(5);
+    assertThat(Arrays.mismatch(storage.read("f", 0, content.length), content)).isEqualTo(-1);
   }
 
   @Test

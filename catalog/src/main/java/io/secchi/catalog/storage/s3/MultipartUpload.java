@@ -1,0 +1,90 @@
+package io.secchi.catalog.storage.s3;
+
+import static java.util.Objects.requireNonNull;
+
+import io.secchi.catalog.storage.Parallel;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.utils.Md5Utils;
+
+/** Stores a large file in parts, each retried by itself. The object appears only when whole. */
+record MultipartUpload(S3Client client, String bucket, String key) {
+  /** Up to here, one request is quick enough. S3 takes none above 5 GB. */
+  static final long LEAST_BYTES = 32 << 20;
+
+  private static final long LEAST_PART_BYTES = 8 << 20;
+  private static final int MOST_PARTS = 10_000;
+
+  void send(Path content) throws IOException {
+    long size = Files.size(content);
+    long partBytes = Math.max(LEAST_PART_BYTES, size / MOST_PARTS + 1);
+    CompletedPart[] parts = new CompletedPart[(int) ((size - 1) / partBytes + 1)];
+    String id = client.createMultipartUpload(request -> request.bucket(bucket).key(key)).uploadId();
+    try {
+      Parallel.forEach(
+          IntStream.range(0, parts.length).boxed().toList(),
+          index -> parts[index] = send(id, index + 1, read(content, index * partBytes, partBytes)));
+      client.completeMultipartUpload(
+          request ->
+              request
+                  .bucket(bucket)
+                  .key(key)
+                  .uploadId(id)
+                  .multipartUpload(all -> all.parts(parts)));
+    } catch (UncheckedIOException e) {
+      abort(id, e);
+      throw requireNonNull(e.getCause());
+    } catch (SdkException e) {
+      abort(id, e);
+      throw e;
+    }
+  }
+
+  private CompletedPart send(String id, int number, byte[] bytes) {
+    String etag =
+        client
+            .uploadPart(
+                request ->
+                    request
+                        .bucket(bucket)
+                        .key(key)
+                        .uploadId(id)
+                        .partNumber(number)
+                        .contentMD5(Md5Utils.md5AsBase64(bytes)),
+                RequestBody.fromContentProvider(
+                    ContentStreamProvider.fromByteArrayUnsafe(bytes),
+                    bytes.length,
+                    "application/octet-stream"))
+            .eTag();
+    return CompletedPart.builder().partNumber(number).eTag(etag).build();
+  }
+
+  /** Parts that are left are stored, and paid for, though no listing shows them. */
+  private void abort(String id, Exception cause) {
+    try {
+      client.abortMultipartUpload(request -> request.bucket(bucket).key(key).uploadId(id));
+    } catch (SdkException e) {
+      cause.addSuppressed(e);
+    }
+  }
+
+  private static byte[] read(Path content, long offset, long most) {
+    try (RandomAccessFile file = new RandomAccessFile(content.toFile(), "r")) {
+      byte[] bytes = new byte[Math.toIntExact(Math.min(most, file.length() - offset))];
+      file.seek(offset);
+      file.readFully(bytes);
+      return bytes;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
