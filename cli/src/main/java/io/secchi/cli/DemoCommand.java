@@ -78,7 +78,7 @@ final class DemoCommand implements Runnable {
         ReportFile report = ReportFile.at(folder.report().toString());
         new HtmlReport(catalog, LakeState.read(catalog, all -> all), Instant.now())
             .write(report, lake.toString());
-        out.printf("%nOpen its report in a browser: %s%n%n", report.path().toUri());
+        out.printf("%nOpen its report in a browser: %s%n%n", report.link());
         Serving.announce(server, out);
         out.printf("%nPress Ctrl-C to stop.%n").flush();
         serving.awaitStop();

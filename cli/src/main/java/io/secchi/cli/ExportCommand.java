@@ -45,7 +45,7 @@ final class ExportCommand implements Runnable {
       names = "--to",
       required = true,
       paramLabel = "TARGET",
-      description = "A folder, FILE.duckdb or a jdbc:postgresql:// URL.")
+      description = "A folder, s3://bucket/prefix, FILE.duckdb or a jdbc:postgresql:// URL.")
   String address;
 
   @Option(

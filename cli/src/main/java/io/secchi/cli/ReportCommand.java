@@ -41,6 +41,6 @@ final class ReportCommand implements Runnable {
           LakeState state = LakeState.read(catalog, tables::among);
           new HtmlReport(catalog, state, Instant.now()).write(file, sourceOptions.describe());
         });
-    command.commandLine().getOut().println("Wrote " + file.path().toUri());
+    command.commandLine().getOut().println("Wrote " + file.link());
   }
 }

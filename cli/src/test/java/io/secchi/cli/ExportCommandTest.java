@@ -158,7 +158,7 @@ class ExportCommandTest extends ExportTestBase {
     assertError(export(folder, "--asset", "samples"), "--asset", "samples");
     assertError(export(folder, "--prefix", "../up"), "letters, digits");
     assertError(export(folder, "--prefix", "é".repeat(21)), "at most 40 bytes");
-    assertError(export("s3://bucket/out"), "local folder");
+    assertError(export("gs://bucket/out"), "local folder");
     assertError(
         secchi("export", "--lake", Files.createDirectory(scratch.resolve("empty")), "--to", folder),
         "has no sidecars");

@@ -118,7 +118,7 @@ class ReportCommandTest extends SidecarCommandTestBase {
   void anOutputThatIsNoFileIsRefused() throws IOException {
     assertError(secchi("report", "--lake", lake.root()), "--output");
     assertError(secchi("report", "--lake", lake.root(), "-o", scratch), "is a folder");
-    assertError(secchi("report", "--lake", lake.root(), "-o", "s3://b/r.html"), "is a URL");
+    assertError(secchi("report", "--lake", lake.root(), "-o", "gs://b/r.html"), "is a URL");
     Path underFile = Files.createFile(file).resolve("report.html");
     assertError(
         secchi("report", "--lake", lake.root(), "-o", underFile),

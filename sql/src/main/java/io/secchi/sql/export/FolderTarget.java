@@ -5,7 +5,7 @@ import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.ArrowFeed;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
-import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,23 +16,26 @@ import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
 
-/** A folder with one Parquet file for each table. Each file is renamed into place when whole. */
-record FolderTarget(Path folder) implements Target {
+/**
+ * A folder or prefix with one Parquet file for each table. Each file appears only when whole.
+ *
+ * @param folder as it was typed
+ */
+record FolderTarget(Storage storage, String folder) implements Target {
   @Override
   public void replace(
       List<ExportTable> tables, BufferAllocator memory, Consumer<ExportTable> replaced) {
-    Storage storage = new LocalStorage(folder);
     for (ExportTable table : tables) {
       String file = table.name() + ".parquet";
       try {
         storage.put(file, scratch -> write(table, scratch, memory));
-      } catch (IOException e) {
+      } catch (IOException | OutageException e) {
         throw new SecchiException(
             SecchiException.Category.UNAVAILABLE,
             "Cannot write %s: %s. %s"
                 .formatted(
-                    folder.resolve(file),
-                    Causes.describe(e),
+                    folder + "/" + file,
+                    Causes.describe(e).replaceFirst("\\.$", ""),
                     table.equals(tables.get(0))
                         ? "No file was replaced."
                         : "Only the files before it were replaced."),
@@ -44,7 +47,7 @@ record FolderTarget(Path folder) implements Target {
 
   @Override
   public String toString() {
-    return folder.toString();
+    return folder;
   }
 
   private static void write(ExportTable table, Path file, BufferAllocator memory)

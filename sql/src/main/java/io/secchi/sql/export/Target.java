@@ -1,6 +1,10 @@
 package io.secchi.sql.export;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.s3.S3Address;
+import io.secchi.catalog.storage.s3.S3Settings;
+import io.secchi.catalog.storage.s3.S3Storage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,22 +24,35 @@ public sealed interface Target permits FolderTarget, DuckDbTarget, PostgresTarge
     if (address.startsWith(PostgresTarget.SCHEME)) {
       return new PostgresTarget(address, password);
     }
+    Optional<S3Address> prefix = S3Address.parse(address);
+    if (prefix.isPresent()) {
+      if (isDuckDb(address)) {
+        throw SecchiException.invalid(
+            "A DuckDB file is changed in place, which S3 cannot do. Give a local file, or a prefix for Parquet files.");
+      }
+      return new FolderTarget(
+          new S3Storage(prefix.get(), S3Settings.UNSTATED), prefix.get().toString());
+    }
     // The address is not repeated, since it may hold a password in any form.
     if (address.isBlank() || Passwords.mayBeIn(address)) {
       throw SecchiException.invalid(
-          "--to takes a local folder, a file that ends in .duckdb, or "
+          "--to takes a local folder, s3://bucket/prefix, a file that ends in .duckdb, or "
               + PostgresTarget.EXAMPLE
               + ".");
     }
     Path path = Path.of(address);
-    if (address.toLowerCase(Locale.ROOT).endsWith(".duckdb")) {
+    if (isDuckDb(address)) {
       return new DuckDbTarget(path);
     }
     if (Files.exists(path) && !Files.isDirectory(path)) {
       throw SecchiException.invalid(
           address + " is a file. Give a folder, or a DuckDB file whose name ends in .duckdb.");
     }
-    return new FolderTarget(path);
+    return new FolderTarget(new LocalStorage(path), path.toString());
+  }
+
+  private static boolean isDuckDb(String address) {
+    return address.toLowerCase(Locale.ROOT).endsWith(".duckdb");
   }
 
   /**
