@@ -1,7 +1,7 @@
 package io.secchi.catalog.read;
 
+import io.secchi.catalog.LakeFolder;
 import io.secchi.catalog.Sidecar;
-import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RowVectors;
@@ -20,7 +20,7 @@ public record FolderRows(
   /** The rows of one file. */
   public record FileRows(Decoded.Part part, List<Row> rows) {}
 
-  public static FolderRows read(Storage storage, SidecarFolder folder, BufferAllocator memory) {
+  public static FolderRows read(Storage storage, LakeFolder folder, BufferAllocator memory) {
     FolderScan<List<FileRows>> scan =
         FolderScan.of(storage, folder, memory, ArrayList::new, FolderRows::gather);
     return new FolderRows(scan.listing(), scan.gathered(), scan.unreadable());

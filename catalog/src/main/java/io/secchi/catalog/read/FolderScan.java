@@ -1,7 +1,7 @@
 package io.secchi.catalog.read;
 
+import io.secchi.catalog.LakeFolder;
 import io.secchi.catalog.Sidecar;
-import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.storage.Storage;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +22,7 @@ public record FolderScan<T>(FolderListing listing, T gathered, Map<Sidecar, Stri
    */
   public static <T> FolderScan<T> of(
       Storage storage,
-      SidecarFolder folder,
+      LakeFolder folder,
       BufferAllocator memory,
       Supplier<T> fresh,
       BiConsumer<T, Decoded> gather) {

@@ -1,11 +1,17 @@
 package io.secchi.sql.export;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.ArrowFeed;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.catalog.storage.Leftovers;
+import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.Storage;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -25,11 +31,12 @@ record DuckDbTarget(Path file) implements Target {
       List<ExportTable> tables, BufferAllocator memory, Consumer<ExportTable> replaced) {
     Path path = file.toAbsolutePath();
     try (DuckDBConnection database = DuckDb.inMemory(Map.of())) {
-      Files.createDirectories(path.getParent());
-      DuckDb.execute(
-          database,
-          "ATTACH %s AS target (TYPE duckdb%s)"
-              .formatted(SqlText.literal(path.toString()), Files.exists(path) ? "" : NEW_FORMAT));
+      Storage folder = new LocalStorage(requireNonNull(path.getParent()));
+      Leftovers.clearOwn(folder);
+      if (Files.notExists(path)) {
+        create(folder, path.getFileName().toString(), database);
+      }
+      attach(database, path);
       database.setAutoCommit(false);
       for (ExportTable table : tables) {
         ArrowFeed.execute(
@@ -56,5 +63,31 @@ record DuckDbTarget(Path file) implements Target {
   @Override
   public String toString() {
     return file.toString();
+  }
+
+  /** DuckDB never again opens a file whose first pages it could not finish. */
+  private static void create(Storage folder, String name, DuckDBConnection database)
+      throws IOException {
+    Storage.Content empty =
+        scratch -> {
+          try {
+            attach(database, scratch);
+            DuckDb.execute(database, "DETACH target");
+          } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+          }
+        };
+    try {
+      folder.putIfAbsent(name, empty);
+    } catch (FileSystemException noHardLinks) {
+      folder.put(name, empty);
+    }
+  }
+
+  private static void attach(DuckDBConnection database, Path path) throws SQLException {
+    DuckDb.execute(
+        database,
+        "ATTACH %s AS target (TYPE duckdb%s)"
+            .formatted(SqlText.literal(path.toString()), Files.exists(path) ? "" : NEW_FORMAT));
   }
 }
