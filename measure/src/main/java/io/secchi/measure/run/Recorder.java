@@ -124,7 +124,7 @@ final class Recorder {
 
   /** The annotation comes last: a table is never {@code HEALTHY} on the strength of half a run. */
   private void flush(List<Row> annotation) {
-    writeSamples();
+    boolean sampled = writeSamples();
     write(Kind.PROFILES, rows(result -> result.dossier().profile()));
     write(Kind.DEFINITIONS, rows(result -> result.dossier().definitions()));
     write(
@@ -132,7 +132,9 @@ final class Recorder {
         rows(
             result ->
                 result.dossier().observations().map(earlier.anomalies()::apply).orElse(List.of())));
-    write(Kind.STATS, rows(result -> List.of(result.stats())));
+    write(
+        Kind.STATS,
+        rows(result -> sampled || !needsOwnSamples(result) ? List.of(result.stats()) : List.of()));
     write(Kind.SPC, rows(TableResult.Measured::series));
     write(Kind.CHECKS, rows(TableResult.Measured::checks));
     write(Kind.ANNOTATIONS, annotation);
@@ -142,8 +144,16 @@ final class Recorder {
     waitingSince = System.nanoTime();
   }
 
-  /** A month file that cannot be updated costs the samples, and must not cost the verdicts. */
-  private void writeSamples() {
+  /**
+   * Only the last partition is measured again in any case. Another is due until a run has stored
+   * its stats, so they must not be stored without its samples.
+   */
+  private static boolean needsOwnSamples(TableResult.Measured result) {
+    return !result.source().isLast() && !result.dossier().samples().isEmpty();
+  }
+
+  /** A month file that cannot be updated must not cost the verdicts. Says whether all went well. */
+  private boolean writeSamples() {
     Instant newest =
         earlier.stats().map(stats -> stats.require(RunColumns.CAPTURED_AT)).orElse(Instant.MIN);
     // A run with no samples has work here only if it may repeat one that had some.
@@ -155,6 +165,7 @@ final class Recorder {
             .toList();
     try {
       samples.put(table, runs, rows(result -> result.dossier().samples()));
+      return true;
     } catch (SecchiException e) {
       waiting.replaceAll(
           result ->
@@ -163,6 +174,7 @@ final class Recorder {
                   ? measured.withWarnings(
                       List.of("The samples are not stored. " + Words.sentence(e.getMessage())))
                   : result);
+      return false;
     }
   }
 

@@ -83,8 +83,13 @@ final class SampleRetention {
             .max(Comparator.naturalOrder())
             .ifPresent(needed::add);
       }
+      // A run stores its samples first, so the checks of later ones may be yet to come.
+      Instant judgedUntil =
+          newestByPartition.values().stream().max(Comparator.naturalOrder()).orElse(Instant.MIN);
       return sample ->
-          time(sample).isBefore(cutoff) && !needed.contains(time(sample))
+          time(sample).isBefore(cutoff)
+                  && !time(sample).isAfter(judgedUntil)
+                  && !needed.contains(time(sample))
               ? Optional.empty()
               : Optional.of(scrub(sample));
     };
