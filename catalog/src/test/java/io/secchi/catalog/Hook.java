@@ -1,8 +1,7 @@
-package io.secchi.measure;
+package io.secchi.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.secchi.catalog.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

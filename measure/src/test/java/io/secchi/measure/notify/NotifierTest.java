@@ -3,7 +3,7 @@ package io.secchi.measure.notify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.secchi.measure.Hook;
+import io.secchi.catalog.Hook;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.check.Evidence;
 import java.io.IOException;

@@ -2,12 +2,12 @@ package io.secchi.measure.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.Hook;
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.TestLake;
 import io.secchi.catalog.read.FolderRows;
 import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Kind;
-import io.secchi.measure.Hook;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Taps;
