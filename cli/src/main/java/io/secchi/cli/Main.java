@@ -50,6 +50,7 @@ public final class Main {
           SchemaCommand.class,
           ValidateCommand.class,
           ServeCommand.class,
+          UserCommand.class,
           QueryCommand.class,
           ExportCommand.class,
           AnomalyCommand.class,

@@ -45,9 +45,15 @@ enum JdbcDriver {
   }
 
   Connection connect(String url) throws SQLException {
+    return connect(url, Map.of());
+  }
+
+  Connection connect(String url, Map<String, String> settings) throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(settings);
     try {
       return ((Driver) loader().loadClass(CLASS_NAME).getConstructor().newInstance())
-          .connect(url, new Properties());
+          .connect(url, properties);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Cannot load the driver " + version, e);
     }

@@ -1,0 +1,232 @@
+package io.secchi.cli;
+
+import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Terminal;
+import io.secchi.server.access.PasswordHash;
+import io.secchi.server.access.User;
+import io.secchi.server.access.UsersFile;
+import io.secchi.sql.request.Grants;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "user",
+    description = {
+      "Say who may sign in to a server, and what they see.",
+      "A running server follows each change at once."
+    },
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      UserCommand.Add.class,
+      UserCommand.ChangePassword.class,
+      UserCommand.Remove.class,
+      UserCommand.ListAll.class
+    },
+    footer = {
+      "%nExample:",
+      "  secchi user add analyst --users users.json --connectors google,zoom"
+    })
+final class UserCommand {
+  /** What each of the commands has. */
+  abstract static class OnUsers implements Runnable {
+    @Spec CommandSpec command;
+
+    @Option(
+        names = "--users",
+        required = true,
+        paramLabel = "FILE",
+        description = "The users file.")
+    Path path;
+
+    UsersFile file() {
+      return new UsersFile(path);
+    }
+
+    void say(String line) {
+      command.commandLine().getOut().println(Terminal.line(line));
+    }
+
+    User existing(Map<String, User> users, String name) {
+      User user = users.get(User.checkedName(name));
+      if (user == null) {
+        throw SecchiException.notFound(
+            "%s has no user \"%s\". \"secchi user list\" shows who is there."
+                .formatted(path, name));
+      }
+      return user;
+    }
+  }
+
+  static final class NewPassword {
+    @Option(
+        names = "--password-stdin",
+        description = "Read the password from standard input, instead of asking for it.")
+    boolean fromStandardInput;
+
+    String read() {
+      if (fromStandardInput) {
+        try {
+          return PasswordInput.read(System.in, "on standard input");
+        } catch (IOException e) {
+          throw SecchiException.unavailable("Cannot read standard input", e);
+        }
+      }
+      String otherwise = "Give --password-stdin, and the password on standard input.";
+      String password = PasswordInput.ask("New password", otherwise);
+      if (!password.equals(PasswordInput.ask("Once more", otherwise))) {
+        throw SecchiException.invalid("The two passwords differ. Nothing was changed.");
+      }
+      return password;
+    }
+  }
+
+  @Command(
+      name = "add",
+      description = {
+        "Add a user, or replace all the grants of one who exists.",
+        "One who exists keeps their password, unless --password-stdin is given."
+      },
+      footer = {
+        "%nExample:",
+        "  secchi user add analyst --users users.json --connectors google,zoom"
+      })
+  static final class Add extends OnUsers {
+    @Parameters(paramLabel = "NAME", description = "Letter case counts.")
+    String typedName;
+
+    @Option(
+        names = "--connectors",
+        paramLabel = "NAMES",
+        description = "The only connectors that the user sees, with commas between. Default: all.")
+    @Nullable String connectors;
+
+    @Option(names = "--no-values", description = "Hide every value from a provider's rows.")
+    boolean noValues;
+
+    @Option(names = "--admin", description = "Show the queries of all users.")
+    boolean admin;
+
+    @Mixin NewPassword newPassword;
+
+    @Override
+    public void run() {
+      String name = User.checkedName(typedName);
+      Grants grants = new Grants(Optional.ofNullable(connectors).map(Add::names), !noValues, admin);
+      // Read before the edit, so that a prompt keeps no other edit waiting.
+      Optional<String> password =
+          !newPassword.fromStandardInput && Files.exists(path) && file().read().containsKey(name)
+              ? Optional.empty()
+              : Optional.of(newPassword.read());
+      Optional<User> before =
+          file()
+              .edit(
+                  users -> {
+                    PasswordHash hash =
+                        password
+                            .map(text -> hash(text, Optional.ofNullable(users.get(name))))
+                            .orElseGet(() -> existing(users, name).password());
+                    return Optional.ofNullable(users.put(name, new User(name, hash, grants)));
+                  });
+      before.ifPresentOrElse(
+          old ->
+              say(
+                  "Changed %s: %s (was: %s)."
+                      .formatted(name, describe(grants), describe(old.grants()))),
+          () -> say("Added %s: %s.".formatted(name, describe(grants))));
+    }
+
+    /** A new salt would sign the user out each time that a script adds them again. */
+    private static PasswordHash hash(String password, Optional<User> old) {
+      return old.map(User::password)
+          .filter(hash -> hash.matches(password))
+          .orElseGet(() -> PasswordHash.of(password));
+    }
+
+    private static Set<String> names(String list) {
+      List<String> names = Arrays.stream(list.split(",", -1)).map(String::strip).toList();
+      if (names.contains("")) {
+        throw SecchiException.invalid(
+            "--connectors has an empty name. Write a list such as google,zoom, or leave it out for all.");
+      }
+      return Set.copyOf(names);
+    }
+  }
+
+  @Command(
+      name = "password",
+      description = "Give a user a new password, which signs them out everywhere.",
+      footer = {"%nExample:", "  secchi user password analyst --users users.json"})
+  static final class ChangePassword extends OnUsers {
+    @Parameters(paramLabel = "NAME", description = "The user.")
+    String typedName;
+
+    @Mixin NewPassword newPassword;
+
+    @Override
+    public void run() {
+      String name = existing(file().read(), typedName).name();
+      PasswordHash hash = PasswordHash.of(newPassword.read());
+      User unused =
+          file()
+              .edit(users -> users.put(name, new User(name, hash, existing(users, name).grants())));
+      say("Changed the password of %s.".formatted(name));
+    }
+  }
+
+  @Command(
+      name = "remove",
+      description = "Remove a user, which signs them out everywhere.",
+      footer = {"%nExample:", "  secchi user remove analyst --users users.json"})
+  static final class Remove extends OnUsers {
+    @Parameters(paramLabel = "NAME", description = "The user.")
+    String typedName;
+
+    @Override
+    public void run() {
+      String name = existing(file().read(), typedName).name();
+      User unused = file().edit(users -> users.remove(name));
+      say("Removed %s.".formatted(name));
+    }
+  }
+
+  @Command(
+      name = "list",
+      description = "List the users and what they see.",
+      footer = {"%nExample:", "  secchi user list --users users.json"})
+  static final class ListAll extends OnUsers {
+    @Override
+    public void run() {
+      file()
+          .read()
+          .values()
+          .forEach(user -> say("%s: %s".formatted(user.name(), describe(user.grants()))));
+    }
+  }
+
+  private static String describe(Grants grants) {
+    return grants
+            .connectors()
+            .map(
+                names ->
+                    names.isEmpty()
+                        ? "no connector"
+                        : "only " + String.join(", ", new TreeSet<>(names)))
+            .orElse("all connectors")
+        + (grants.values() ? "" : "; no values")
+        + (grants.admin() ? "; admin" : "");
+  }
+}
