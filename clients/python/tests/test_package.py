@@ -89,7 +89,7 @@ def test_no_server_says_so():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         uri = f"grpc://127.0.0.1:{unused.getsockname()[1]}"
-        with pytest.raises(secchi.Error, match=f"Cannot reach {uri}"), secchi.connect(uri) as gone:
+        with pytest.raises(secchi.Error, match=f"reach {uri}. Is"), secchi.connect(uri) as gone:
             gone.failing_checks()
 
 

@@ -1,7 +1,7 @@
 """A client for Secchi, the data-quality catalog for Parquet lakes."""
 
 from secchi._connection import Connection, connect
-from secchi._errors import Error, NotFoundError
+from secchi._errors import Error, NotFoundError, SignInError
 from secchi._result import Result
 
-__all__ = ["Connection", "Error", "NotFoundError", "Result", "connect"]
+__all__ = ["Connection", "Error", "NotFoundError", "Result", "SignInError", "connect"]

@@ -8,9 +8,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from adbc_driver_flightsql import dbapi
-
-from secchi._errors import Error, NotFoundError, require, translated
+from secchi._address import Address
+from secchi._errors import Error, NotFoundError, SignInError, require, translated
 from secchi._result import Result
 
 if TYPE_CHECKING:
@@ -20,18 +19,35 @@ Kind = Literal["checks", "spc", "stats", "runs", "annotations"]
 Table = str | tuple[str, str]
 
 
-def connect(uri: str | None = None) -> Connection:
-    """Connects to `uri`, to `SECCHI_SERVER`, or else to a server on this machine's default port."""
-    return Connection(uri or os.environ.get("SECCHI_SERVER") or "grpc://127.0.0.1:32010")
+def connect(
+    uri: str | None = None,
+    *,
+    user: str | None = None,
+    password: str | None = None,
+    tls_ca: str | os.PathLike[str] | None = None,
+) -> Connection:
+    """Connects to a server, by default the one on this machine's default port.
+
+    `tls_ca` is a PEM file of the certificates to trust for a `grpc+tls://` server. What is left
+    out comes from `SECCHI_SERVER`, `SECCHI_USER`, `SECCHI_PASSWORD` and `SECCHI_TLS_CA`.
+    """
+    return Connection(
+        Address(
+            uri or os.environ.get("SECCHI_SERVER") or "grpc://127.0.0.1:32010",
+            user or os.environ.get("SECCHI_USER"),
+            password or os.environ.get("SECCHI_PASSWORD"),
+            tls_ca or os.environ.get("SECCHI_TLS_CA"),
+        )
+    )
 
 
 class Connection:
     """Made by `connect`. Use it in a `with` block, or close it."""
 
-    def __init__(self, uri: str) -> None:
-        self.uri = uri
-        with translated(uri):
-            self._adbc = dbapi.connect(uri, autocommit=True)
+    def __init__(self, address: Address) -> None:
+        self.uri = address.uri
+        self._address = address
+        self._adbc = address.open()
 
     def sql(
         self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None
@@ -39,12 +55,15 @@ class Connection:
         """Runs a query, with a list of values for its `?`, or a dict for its `$name`."""
         if not isinstance(parameters, list | tuple | Mapping | None):
             raise TypeError("parameters must be a list, a tuple or a dict, even of one value")
-        with translated(self.uri), self._adbc.cursor() as cursor:
-            if isinstance(parameters, Mapping):
-                declared = cursor.adbc_prepare(query)
-                parameters = _in_order(parameters, declared.names if declared else [])
-            cursor.execute(query, tuple(parameters) if parameters else None)
-            return Result(cursor.fetch_arrow_table())
+        try:
+            return self._run(query, parameters)
+        except SignInError:
+            if not self._address.user:
+                raise
+        # A notebook stays open for longer than a token lasts, and the driver renews none.
+        expired, self._adbc = self._adbc, self._address.open()
+        expired.close()
+        return self._run(query, parameters)
 
     def failing_checks(
         self, connector: str | None = None, *, include_skipped: bool = False
@@ -106,6 +125,16 @@ class Connection:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _run(
+        self, query: str, parameters: Sequence[object] | Mapping[str, object] | None
+    ) -> Result:
+        with translated(self.uri), self._adbc.cursor() as cursor:
+            if isinstance(parameters, Mapping):
+                declared = cursor.adbc_prepare(query)
+                parameters = _in_order(parameters, declared.names if declared else [])
+            cursor.execute(query, tuple(parameters) if parameters else None)
+            return Result(cursor.fetch_arrow_table())
 
     def _connector(self, typed: str) -> str:
         """A mistyped connector would otherwise have no failing checks."""
