@@ -47,11 +47,14 @@ final class FrontDoor implements FlightProducer {
   @Override
   public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
     FlightErrors.run(
-        () ->
-            commands.getStream(
-                context,
-                new Ticket(Caller.current().unseal(Seal.Kind.TICKET, ticket.getBytes())),
-                listener));
+        () -> {
+          byte[] command = Caller.current().unseal(Seal.Kind.TICKET, ticket.getBytes());
+          // A server without a key cannot tell a forged seal, and Flight would blame itself.
+          if (!isCommand(command)) {
+            throw SecchiException.invalid(Handle.NOT_GIVEN_OUT);
+          }
+          commands.getStream(context, new Ticket(command), listener);
+        });
   }
 
   @Override

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Handle(
     String id, Query query, @Nullable String schema, ResultStyle style, boolean skipUnreadable) {
+  static final String NOT_GIVEN_OUT =
+      "This is not a ticket or handle that Secchi gave out. Send the query again.";
+
   private static final ObjectReader READER =
       Json.MAPPER
           .readerFor(Handle.class)
@@ -59,10 +62,7 @@ record Handle(
     try {
       return requireNonNull(READER.readValue(bytes.toByteArray()));
     } catch (IOException | NullPointerException e) {
-      throw new SecchiException(
-          SecchiException.Category.INVALID,
-          "This is not a ticket or handle that Secchi gave out. Send the query again.",
-          e);
+      throw new SecchiException(SecchiException.Category.INVALID, NOT_GIVEN_OUT, e);
     }
   }
 

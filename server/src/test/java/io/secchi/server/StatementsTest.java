@@ -11,7 +11,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Kind;
+import io.secchi.server.access.Access;
+import io.secchi.server.access.AccessSettings;
+import io.secchi.server.access.Seal;
+import io.secchi.sql.request.Session;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.List;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -154,8 +159,12 @@ class StatementsTest extends ServerTestBase {
   void aDamagedTicketIsRefused() {
     byte[] ticket = sql.execute("SELECT 1").getEndpoints().get(0).getTicket().getBytes();
     ticket[ticket.length - 1] = 'x';
+    byte[] forged =
+        Access.of(AccessSettings.OPEN, InstantSource.system())
+            .seal()
+            .close(Seal.Kind.TICKET, Session.DEFAULT.user(), new byte[] {0x0A, 0x3E});
 
-    for (byte[] bytes : List.of(ticket, "SELECT 1".getBytes(UTF_8))) {
+    for (byte[] bytes : List.of(ticket, forged, "SELECT 1".getBytes(UTF_8))) {
       assertRefused(
           () -> {
             try (FlightStream stream = flight.getStream(new Ticket(bytes))) {

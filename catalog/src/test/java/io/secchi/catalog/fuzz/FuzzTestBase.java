@@ -45,6 +45,13 @@ public abstract class FuzzTestBase {
     return List.of();
   }
 
+  /**
+   * The classes whose branches guide the fuzzer. Each one adds to the time that it takes to start.
+   */
+  protected String guides() {
+    return "io.secchi.**";
+  }
+
   /** As many inputs as take a second or two. */
   protected abstract int runs();
 
@@ -69,8 +76,8 @@ public abstract class FuzzTestBase {
     command.addAll(
         List.of(
             "--target_class=" + FuzzEntry.class.getName(),
-            "--instrumentation_includes=io.secchi.**",
-            "--custom_hook_includes=io.secchi.**",
+            "--instrumentation_includes=" + guides(),
+            "--custom_hook_includes=" + guides(),
             // They take a user's SQL, pattern or path for an injection, and those are features
             // here.
             "--disabled_hooks=" + String.join(File.pathSeparator, sanitizers()),
