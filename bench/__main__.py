@@ -22,6 +22,7 @@ from bench import (
     rivals,
     scaling,
     serving,
+    soak,
     starting,
     streaming,
 )
@@ -31,6 +32,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "serving": serving.run,
     "large-lake": scaling.run,
     "streaming": streaming.run,
+    "soak": soak.run,
     "starting": starting.run,
     "version": starting.run_version,
     "browsing": browsing.run,

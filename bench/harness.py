@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import IO, Generic, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 SECCHI = ROOT / "bin/secchi"
@@ -142,6 +142,7 @@ def peak_memory_gib(pid: int) -> float:
 class Server:
     uri: str
     pid: int
+    output: IO[str]
 
     def peak_memory_gib(self) -> float:
         return peak_memory_gib(self.pid)
@@ -161,7 +162,7 @@ def listening(*command: str | Path) -> Iterator[Server]:
             line = process.stdout.readline()
             if not line.startswith("listening on "):
                 raise RuntimeError(f"{command[0]} did not start")
-            yield Server(line.split()[-1], process.pid)
+            yield Server(line.split()[-1], process.pid, process.stdout)
         finally:
             process.terminate()
 

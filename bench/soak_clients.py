@@ -1,0 +1,188 @@
+"""The soak's clients. Each function takes one turn on a new connection, and checks its answers."""
+
+import contextlib
+import random
+import select
+import socket
+import struct
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import flight
+
+from bench import lakes
+from bench.soak_lake import CHECKS, GrowingLake, table_of, value
+
+PASSWORD = "for the soak"
+ADMIN, ANALYST = "admin", "analyst"
+ANALYSTS_TABLES = (0, 1)
+ENDLESS = "SELECT *, repeat('x', 200) FROM history.checks, range(1000000000000)"
+FAILURES = (pa.ArrowException, OSError)
+
+
+@dataclass(frozen=True)
+class Scene:
+    port: int
+    certificate: str
+    lake: GrowingLake
+    slow_rows: int
+    over: threading.Event
+    answer_seconds: list[float] = field(default_factory=list)
+
+
+class Client:
+    def __init__(self, client: flight.FlightClient, user: str) -> None:
+        self._client = client
+        token = client.authenticate_basic_token(user, PASSWORD)
+        self._options = flight.FlightCallOptions(headers=[token])
+
+    def start(self, sql: str) -> flight.FlightStreamReader:
+        info = self._client.get_flight_info(flight.FlightDescriptor.for_command(sql), self._options)
+        return self._client.do_get(info.endpoints[0].ticket, self._options)
+
+    def cells(self, sql: str) -> list[int]:
+        return list(self.start(sql).read_all()[0].to_pylist())
+
+
+@contextlib.contextmanager
+def signed_in(scene: Scene, user: str = ADMIN, port: int | None = None) -> Iterator[Client]:
+    uri = f"grpc+tls://127.0.0.1:{port or scene.port}"
+    with flight.connect(uri, tls_root_certs=scene.certificate) as client:
+        yield Client(client, user)
+
+
+def history_of(table: int) -> str:
+    return "SELECT rows_checked FROM {}.{}__checks".format(*lakes.names(table))
+
+
+def steady(scene: Scene, rng: random.Random) -> None:
+    """Asks for the summary or a history twice a second. Half of them see two connectors."""
+    user, lake = rng.choice((ADMIN, ANALYST)), scene.lake
+    tables = lake.tables if user == ADMIN else ANALYSTS_TABLES
+    with signed_in(scene, user) as client:
+        for _ in range(rng.randrange(10, 100)):
+            least, asked = lake.shown(), time.monotonic()
+            if rng.random() < 0.5:
+                table = rng.choice(tables)
+                cells = client.cells(history_of(table))
+                scene.answer_seconds.append(time.monotonic() - asked)
+                lake.require_history(table, cells, asked, least[table])
+            else:
+                cells = client.cells("SELECT rows_checked FROM summary.quality_checks")
+                scene.answer_seconds.append(time.monotonic() - asked)
+                if len(cells) != CHECKS * len(tables):
+                    raise AssertionError(f"The summary of {user} is {cells}")
+                for table in tables:
+                    own = [cell for cell in cells if table_of(cell) == table]
+                    lake.require_newest(table, own, asked, least[table])
+            if scene.over.wait(rng.random()):
+                return
+
+
+def slow(scene: Scene, rng: random.Random) -> None:
+    """Reads a result that is larger than the buffers on its way, at about 2 MB a second."""
+    table, copies = rng.choice(scene.lake.tables), scene.slow_rows // CHECKS
+    sql = f"""
+        SELECT rows_checked + range, repeat('x', 200) FROM ({history_of(table)}), range({copies})
+        WHERE rows_checked < {value(table, 1, 0)}"""
+    rows = total = 0
+    with signed_in(scene) as client:
+        for chunk in client.start(sql):
+            rows += len(chunk.data)
+            total += pc.sum(chunk.data[0]).as_py()
+            scene.over.wait(chunk.data.nbytes / 2e6)
+    first_run = sum(value(table, 0, check) for check in range(CHECKS))
+    if (rows, total) != (CHECKS * copies, first_run * copies + CHECKS * sum(range(copies))):
+        raise AssertionError(f"A slow reader got {rows} rows that add up to {total}")
+
+
+def stalling(scene: Scene, rng: random.Random) -> None:
+    """Stops reading until it is dropped. Its result must then end in an error."""
+    with signed_in(scene) as client:
+        sql = _marked(ENDLESS)
+        reader = client.start(sql)
+        _await_end(client, sql, "went unread")
+        try:
+            for _ in reader:
+                pass
+        except FAILURES:
+            return
+    raise AssertionError("A result that was dropped ended as if it were whole")
+
+
+def vanishing(scene: Scene, rng: random.Random) -> None:
+    """Leaves in mid-stream: it cancels, its connection is reset, or that goes silent first."""
+    way, sql = rng.choice(("cancel", "reset", "silence")), _marked(ENDLESS)
+    with (
+        signed_in(scene) as witness,
+        contextlib.closing(_Cable(scene.port)) as cable,
+        signed_in(scene, port=cable.port) as client,
+    ):
+        reader = client.start(sql)
+        reader.read_chunk()
+        if way == "cancel":
+            reader.cancel()
+        else:
+            cable.fall_silent()
+        if way == "reset":
+            cable.close()
+        _await_end(witness, sql, "went unread" if way == "silence" else "")
+        cable.close()
+        reader.cancel()
+    scene.over.wait(2 * rng.random())
+
+
+def _marked(sql: str) -> str:
+    return f"{sql} -- {uuid.uuid4()}"
+
+
+def _await_end(client: Client, sql: str, error: str) -> None:
+    """Waits until the server says that a marked query has failed, with those words."""
+    mark = sql.split()[-1]
+    question = f"SELECT error FROM diagnostics.queries WHERE ends_with(sql_text, '-- {mark}')"
+    for _ in range(240):
+        if found := client.start(question).read_all()[0].to_pylist():
+            if found[0] is None or error not in found[0]:
+                raise AssertionError(f"A query that was left ended with {found[0]}")
+            return
+        time.sleep(0.5)
+    raise AssertionError("A query that was left was still running after two minutes")
+
+
+class _Cable:
+    """Carries one loopback connection to the server, until it is told to fail."""
+
+    def __init__(self, server_port: int) -> None:
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener.settimeout(60)
+        self.port: int = self._listener.getsockname()[1]
+        self._ends: list[socket.socket] = []
+        self._silent = threading.Event()
+        self._carrier = threading.Thread(target=self._carry, args=(server_port,), daemon=True)
+        self._carrier.start()
+
+    def fall_silent(self) -> None:
+        self._silent.set()
+
+    def close(self) -> None:
+        self._silent.set()
+        self._carrier.join()
+        self._listener.close()
+        while self._ends:
+            with self._ends.pop() as end:
+                end.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+    def _carry(self, server_port: int) -> None:
+        with contextlib.suppress(OSError):
+            self._ends.append(self._listener.accept()[0])
+            self._ends.append(socket.create_connection(("127.0.0.1", server_port)))
+            while not self._silent.is_set():
+                for end in select.select(self._ends, [], [], 0.05)[0]:
+                    if not (data := end.recv(1 << 16)):
+                        return
+                    self._ends[1 - self._ends.index(end)].sendall(data)
