@@ -13,7 +13,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "completion",
     description = "Print a script that completes commands and options in bash and zsh.",
-    footer = {"%nExample:", "  source <(secchi completion)"})
+    footer = {"%nExample:", "  secchi completion > ~/.secchi-completion"})
 final class CompletionCommand implements Runnable {
   @Spec CommandSpec spec;
 
