@@ -7,9 +7,11 @@ import io.secchi.measure.table.TableFiles;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Measures with an embedded DuckDB, in bounded memory: what does not fit spills to disk. */
 public final class DuckDbEngine implements Engine {
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final int LEAST_MEMORY_MIB = 1024;
   private static final int MEMORY_MIB_PER_THREAD = 256;
 
@@ -22,6 +24,10 @@ public final class DuckDbEngine implements Engine {
           + "distinct_aggregate_rewrite,common_subplan";
 
   private final Session session;
+  private final Consumer<String> scans;
+
+  /** The database of the forks, once there is one. */
+  private @Nullable Session forked;
 
   /** Spills under the Java temporary folder. */
   public DuckDbEngine() {
@@ -30,18 +36,22 @@ public final class DuckDbEngine implements Engine {
 
   /** Tells {@code scans} each statement that reads rows. */
   DuckDbEngine(Consumer<String> scans) {
-    session = start(LEAST_MEMORY_MIB, false, scans);
+    this(start(LEAST_MEMORY_MIB, false, scans), scans);
   }
 
   /** A session whose answers never rest on footer statistics. */
   static Session start(int leastMemoryMib, boolean keepsOrder, Consumer<String> scans) {
-    int threads = Runtime.getRuntime().availableProcessors();
+    return start(CORES, leastMemoryMib, keepsOrder, scans);
+  }
+
+  private static Session start(
+      int threads, int leastMemoryMib, boolean keepsOrder, Consumer<String> scans) {
     return Session.start(
         Map.of(
             "threads",
             Integer.toString(threads),
             "memory_limit",
-            Math.max(leastMemoryMib, threads * MEMORY_MIB_PER_THREAD) + "MiB",
+            Math.max(leastMemoryMib, CORES * MEMORY_MIB_PER_THREAD) + "MiB",
             "disabled_optimizers",
             DISABLED_OPTIMIZERS,
             "preserve_insertion_order",
@@ -52,8 +62,9 @@ public final class DuckDbEngine implements Engine {
         scans);
   }
 
-  private DuckDbEngine(Session session) {
+  private DuckDbEngine(Session session, Consumer<String> scans) {
     this.session = session;
+    this.scans = scans;
   }
 
   @Override
@@ -68,9 +79,13 @@ public final class DuckDbEngine implements Engine {
     return new DuckDbOutline(session, files, zone);
   }
 
+  /** Forks share a database with no worker threads, since a caller spins while it waits for one. */
   @Override
-  public DuckDbEngine fork() {
-    return new DuckDbEngine(session.fork());
+  public synchronized DuckDbEngine fork() {
+    if (forked == null) {
+      forked = start(1, LEAST_MEMORY_MIB, false, scans);
+    }
+    return new DuckDbEngine(forked.fork(), scans);
   }
 
   @Override
@@ -84,7 +99,11 @@ public final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public void close() {
-    session.close();
+  public synchronized void close() {
+    try (session) {
+      if (forked != null) {
+        forked.close();
+      }
+    }
   }
 }
