@@ -238,6 +238,11 @@ public final class SecchiServer implements AutoCloseable {
     }
 
     @Override
+    public Optional<Instant> behindSince() {
+      return engine.behindSince();
+    }
+
+    @Override
     public int connections() {
       return endpoint.connections();
     }

@@ -26,6 +26,7 @@ import io.secchi.sql.schema.Source;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -162,6 +163,11 @@ public final class QueryEngine implements AutoCloseable {
   /** Whether the cache holds the whole lake and is sound, so that no query waits for it. */
   public boolean isLoaded() {
     return cache.isLoaded();
+  }
+
+  /** When the lake was last seen whole, if an outage has left the answers behind it. */
+  public Optional<Instant> behindSince() {
+    return cache.behindSince();
   }
 
   @Override

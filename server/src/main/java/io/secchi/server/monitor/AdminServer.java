@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.secchi.server.transport.CallThreads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 
@@ -72,8 +73,17 @@ public final class AdminServer implements AutoCloseable {
       case "/metrics" -> new Page(200, metrics.scrape());
       case "/healthz" -> new Page(200, "ok\n");
       case "/readyz" ->
-          vitals.whyNotReady().map(why -> new Page(503, why + "\n")).orElse(new Page(200, "ok\n"));
+          vitals.whyNotReady().map(why -> new Page(503, why + "\n")).orElseGet(this::ready);
       default -> new Page(404, "There are /metrics, /healthz and /readyz.\n");
     };
+  }
+
+  private Page ready() {
+    String lag =
+        vitals
+            .behindSince()
+            .map(since -> ", but behind the lake since " + since.truncatedTo(ChronoUnit.SECONDS))
+            .orElse("");
+    return new Page(200, "ok" + lag + "\n");
   }
 }

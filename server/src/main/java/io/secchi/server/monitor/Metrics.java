@@ -16,6 +16,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.QueryEngine;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -48,6 +49,14 @@ public final class Metrics implements Consumer<Event> {
         Event.OK,
         counter("queries", "Queries that have ended").tag("outcome", Event.OK).register(registry));
     gauge("ready", "1 while /readyz succeeds", () -> vitals.whyNotReady().isEmpty() ? 1 : 0);
+    gauge(
+        "behind.seconds",
+        "In an outage of the lake's storage, the age of the answers; else 0",
+        () ->
+            vitals
+                .behindSince()
+                .map(since -> Duration.between(since, Instant.now()).toMillis() / 1000.0)
+                .orElse(0.0));
     gauge("queries.running", "Queries that hold a slot", engine::runningQueries);
     gauge("queries.waiting", "Queries that wait for a slot", engine::waitingQueries);
     gauge("calls", "Flight calls in progress", vitals::calls);

@@ -8,6 +8,9 @@ public interface Vitals {
   /** Why calls should go to another replica, if they should. */
   Optional<String> whyNotReady();
 
+  /** Present in an outage of the lake's storage, which no other replica would be spared. */
+  Optional<Instant> behindSince();
+
   int connections();
 
   int calls();

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -155,6 +156,11 @@ public final class SidecarCache implements AutoCloseable {
   /** Whether every query could be answered without waiting. */
   public synchronized boolean isLoaded() {
     return !closed && !broken && state.failures() <= 1 && state.neverLoaded().isEmpty();
+  }
+
+  /** When the lake was last seen whole, if an outage has left the cache behind it. */
+  public Optional<Instant> behindSince() {
+    return state.lag().map(Lag::since);
   }
 
   /** Has the cache made anew, unless that has happened since {@code database} was handed out. */
