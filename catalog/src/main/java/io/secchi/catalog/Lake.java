@@ -30,7 +30,7 @@ public final class Lake {
     if (address.isPresent()) {
       return open(address.get());
     }
-    if (location.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*")) {
+    if (Storage.isUrl(location)) {
       throw SecchiException.invalid(
           "The lake %s is a URL. Give the path of a folder, or s3://bucket/prefix."
               .formatted(location));

@@ -2,7 +2,7 @@ package io.secchi.cli;
 
 import io.secchi.catalog.Lake;
 import io.secchi.measure.config.Taps;
-import java.nio.file.Path;
+import io.secchi.measure.table.Location;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,11 +13,11 @@ final class ConfigOption {
       names = "--config",
       paramLabel = "DIR",
       description = "The folder of configs. Default: the lake's taps/.")
-  @Nullable Path folder;
+  @Nullable String folder;
 
   @Mixin ConfigSizeOption size;
 
   Taps taps(Lake lake) {
-    return (folder == null ? Taps.of(lake) : Taps.at(folder)).within(size.limit());
+    return (folder == null ? Taps.of(lake) : Taps.at(Location.of(folder))).within(size.limit());
   }
 }

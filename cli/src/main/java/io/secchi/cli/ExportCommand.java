@@ -6,6 +6,7 @@ import io.secchi.catalog.Lake;
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.s3.S3Address;
 import io.secchi.measure.config.Selection;
 import io.secchi.sql.export.ExportRequest;
 import io.secchi.sql.export.Exporter;
@@ -76,9 +77,11 @@ final class ExportCommand implements Runnable {
 
   @Override
   public void run() {
-    if (Passwords.mayBeIn(lakeOption.location) || names.stream().anyMatch(Passwords::mayBeIn)) {
+    boolean inS3 = S3Address.parse(lakeOption.location).isPresent();
+    if ((!inS3 && Passwords.mayBeIn(lakeOption.location))
+        || names.stream().anyMatch(Passwords::mayBeIn)) {
       throw SecchiException.invalid(
-          "Only --to takes a URL. The lake is a local or mounted folder.");
+          "Only --to takes a database's URL. The lake is a folder, or s3://bucket/prefix.");
     }
     Target target =
         Target.parse(

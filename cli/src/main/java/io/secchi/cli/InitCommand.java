@@ -9,7 +9,6 @@ import io.secchi.measure.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.suggest.Suggester;
 import io.secchi.measure.table.Location;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -74,11 +73,11 @@ final class InitCommand implements Callable<Integer> {
       throw new ParameterException(
           command.commandLine(), "--from takes one folder, and at most one connector after it");
     }
-    Location folder = Location.of(typed, Path.of(""));
+    Location folder = Location.of(typed);
     if (!folder.exists()) {
       throw SecchiException.notFound("The folder %s does not exist.".formatted(folder));
     }
-    if (config.folder != null && folder.holds(config.folder)) {
+    if (config.folder != null && folder.holds(Location.of(config.folder))) {
       throw SecchiException.invalid(
           "The config would be written inside %s, and Secchi never writes where it reads tables."
               .formatted(folder));

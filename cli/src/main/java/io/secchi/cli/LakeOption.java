@@ -4,8 +4,6 @@ import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
 import io.secchi.measure.table.Location;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** The lake of a command that reads provider tables or writes sidecars. */
@@ -14,7 +12,8 @@ final class LakeOption {
       names = "--lake",
       required = true,
       paramLabel = "DIR",
-      description = "The folder that holds providers/, taps/ and providers_quality/.")
+      description =
+          "The folder or s3:// prefix that holds providers/, taps/ and providers_quality/.")
   String location;
 
   Lake open() {
@@ -23,10 +22,10 @@ final class LakeOption {
 
   /** The lake for the tables in another folder, which may be its first. */
   Lake openOrMake(Location tables) {
-    Path root = Location.of(location, Path.of("")).path();
+    Location root = Location.of(location);
     tables.requireApartFrom(root);
     try {
-      Files.createDirectories(root);
+      root.makeFolder();
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot make the lake " + root, e);
     }

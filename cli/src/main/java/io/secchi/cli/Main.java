@@ -3,11 +3,13 @@ package io.secchi.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.server.Version;
 import io.secchi.sql.export.Passwords;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -93,6 +95,7 @@ public final class Main {
           .setExpandAtFiles(false)
           .setCaseInsensitiveEnumValuesAllowed(true)
           .registerConverter(Duration.class, new DurationConverter())
+          .registerConverter(Path.class, new PathConverter())
           .setDefaultValueProvider(new EnvironmentDefaults(environment))
           .setParameterExceptionHandler((error, unused) -> explainUsage(error, err))
           .setExecutionExceptionHandler((error, command, unused) -> explainFailure(error, err))
@@ -138,7 +141,7 @@ public final class Main {
   }
 
   private static int explainFailure(Throwable error, PrintWriter err) {
-    if (error instanceof SecchiException) {
+    if (error instanceof SecchiException || error instanceof OutageException) {
       err.println("secchi: " + error.getMessage());
     } else {
       err.println(

@@ -19,7 +19,6 @@ import io.secchi.measure.table.Location;
 import io.secchi.measure.table.Partition;
 import io.secchi.measure.watch.Watch;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -194,7 +193,7 @@ final class MeasureCommand implements Callable<Integer> {
     return new Request(
         names,
         Optional.ofNullable(partition),
-        Optional.ofNullable(input).map(typed -> Location.of(typed, Path.of(""))),
+        Optional.ofNullable(input).map(Location::of),
         dryRun,
         Objects.requireNonNullElse(failOn, FailOn.DEFAULT),
         !noProfile);

@@ -1,5 +1,6 @@
 package io.secchi.cli;
 
+import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.measure.Words;
 import io.secchi.measure.engine.duckdb.DuckDbBatchEngine;
 import io.secchi.measure.pipeline.Inputs;
@@ -64,7 +65,7 @@ final class ValidateCommand implements Callable<Integer> {
             options.pipeline,
             options.size.limit(),
             options.input(),
-            Inputs.local(output),
+            Inputs.locate(output, S3Settings.UNSTATED),
             mode,
             statistics == Statistics.TRUSTED);
     Summary summary =

@@ -56,7 +56,7 @@ class OperatingCommandsTest extends CommandTestBase {
     load(data.resolve("t/dt=1/a.parquet"), "1");
     load(lake.root().resolve("providers/shop/t.parquet"), "1");
 
-    assertError(secchi("init", "--from", "s3://co/sales"), "is a URL");
+    assertError(secchi("init", "--from", "gs://co/sales"), "is a URL");
     assertError(secchi("init", "--from", scratch.resolve("none")), "does not exist");
     assertError(secchi("init", "--from", data.resolve("t")), "looks like one table");
     assertError(secchi("init", "--from", data, "summary"), "cannot be the name");

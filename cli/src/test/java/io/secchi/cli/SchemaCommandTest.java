@@ -150,7 +150,9 @@ class SchemaCommandTest extends PipelineTestBase {
       source: {uris: [in.csv]} ¦ secchi validate
       {source: {uris: in.parquet}, input: {type: json}} ¦ secchi validate
       source: {uris: [cut.parquet]} ¦ cut.parquet cannot be read: it has no Parquet footer
-      source: {uris: ['s3://bucket/in.parquet']} ¦ is a URL
+      source: {uris: ['gs://bucket/in.parquet']} ¦ is a URL
+      source: {uris: ['s3://bucket/in.parquet', in.parquet]} ¦ all be local, or all in one bucket
+      source: {s3: {endpoint: 'localhost:9000'}} ¦ "endpoint" must be an http:// or https:// address
       source: {prefix: ., filter: orc} ¦ holds no .orc file
       source: {prefix: gone} ¦ p.yml:1: There is no folder
       source: {prefix: ., uris: [in.parquet]} ¦ not both

@@ -41,7 +41,7 @@ public final class ReportFile {
       return new ReportFile(
           S3Storage.byAddress(object.get().bucket(), S3Settings.UNSTATED), object.get().toString());
     }
-    if (location.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*://.*")) {
+    if (Storage.isUrl(location)) {
       throw SecchiException.invalid(
           "Cannot write the report to "
               + location

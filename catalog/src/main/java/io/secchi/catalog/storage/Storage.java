@@ -50,6 +50,11 @@ public interface Storage {
     Set<String> changedFolders() throws IOException;
   }
 
+  /** Whether what a person typed starts with a scheme, and so is no path. */
+  static boolean isUrl(String typed) {
+    return typed.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*");
+  }
+
   /** The names of the folders directly in {@code folder}; none if it does not exist. */
   List<String> folders(String folder) throws IOException;
 

@@ -6,6 +6,7 @@ import io.secchi.catalog.Lake;
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.table.Location;
@@ -13,8 +14,6 @@ import io.secchi.measure.table.TableFolder;
 import io.secchi.measure.yaml.Place;
 import io.secchi.measure.yaml.Setting;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -235,27 +234,25 @@ public final class Providers {
 
   private Connector load(String connector, ConnectorConfig config) {
     Optional<Location> location = config.location().map(this::locate);
-    if (location.isPresent() && Files.isRegularFile(location.get().path())) {
-      throw config
-          .location()
-          .orElseThrow()
-          .error(
-              "The location %s is a file. Give the folder whose children are the tables."
-                  .formatted(location.get()));
-    }
     TableFolder folder = location.map(Location::asFolder).orElseGet(() -> folder(connector));
     Map<String, List<String>> stored =
-        location.map(Location::exists).orElse(true) ? folder.tables() : Map.of();
+        config.location().map(this::tablesAt).orElseGet(folder::tables);
     Map<String, ProviderTable> tables = new TreeMap<>();
     for (Map.Entry<String, TableConfig> table : config.tables().entrySet()) {
       Place place = requireNonNull(config.places().get(table.getKey()));
       String name = storedName(table.getKey(), stored.keySet(), place);
       Optional<Location> own = table.getValue().location().map(this::locate);
-      List<String> roots =
-          own.map(at -> at.exists() ? List.of(at.name()) : List.<String>of())
-              .orElseGet(() -> stored.getOrDefault(name, List.of()));
+      List<String> roots = List.of();
       String absence = "";
-      if (roots.isEmpty()) {
+      try {
+        roots =
+            own.map(at -> at.exists() ? List.of(at.path()) : List.<String>of())
+                .orElseGet(() -> stored.getOrDefault(name, List.of()));
+      } catch (OutageException | SecchiException e) {
+        // The connector's other tables may lie elsewhere.
+        absence = place + ": " + e.getMessage();
+      }
+      if (roots.isEmpty() && absence.isEmpty()) {
         String expected =
             own.map(Location::toString)
                 .orElse(location.map(Location::toString).orElse(folder.path()) + "/" + name);
@@ -292,11 +289,29 @@ public final class Providers {
     return new Connector(config, tables);
   }
 
+  /** A store that is out of reach stops only the connectors whose tables are in it. */
+  private Map<String, List<String>> tablesAt(Setting written) {
+    Location location = locate(written);
+    try {
+      if (location.isFolder()) {
+        return location.asFolder().tables();
+      }
+      if (location.exists()) {
+        throw written.error(
+            "The location %s is a file. Give the folder whose children are the tables."
+                .formatted(location));
+      }
+      return Map.of();
+    } catch (OutageException e) {
+      throw written.error(e.getMessage());
+    }
+  }
+
   private Location locate(Setting written) {
     String typed = written.someText();
     try {
-      Location location = Location.of(typed, taps.resolve("."));
-      location.requireApartFrom(Path.of(storage.uri("")));
+      Location location = taps.resolve(typed);
+      location.requireApartFrom(Location.in(storage, ""));
       return location;
     } catch (SecchiException e) {
       throw written.error(e.getMessage());

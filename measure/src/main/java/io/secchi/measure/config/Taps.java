@@ -2,17 +2,16 @@ package io.secchi.measure.config;
 
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.LocalStorage;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
+import io.secchi.measure.table.LocalPath;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFolder;
 import io.secchi.measure.yaml.ConfigLimit;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -27,13 +26,11 @@ public record Taps(Storage storage, String folder, ConfigLimit limit) {
   }
 
   /** A folder that a person typed, which must exist. */
-  public static Taps at(Path typed) {
-    Path path = typed.toAbsolutePath().normalize();
-    if (!Files.isDirectory(path) || path.getParent() == null) {
-      throw SecchiException.notFound("There is no config folder " + path + ".");
+  public static Taps at(Location folder) {
+    if (!folder.isFolder()) {
+      throw SecchiException.notFound("There is no config folder " + folder + ".");
     }
-    return new Taps(
-        new LocalStorage(path.getParent()), path.getFileName().toString(), ConfigLimit.DEFAULT);
+    return new Taps(folder.storage(), folder.path(), ConfigLimit.DEFAULT);
   }
 
   public Taps within(ConfigLimit other) {
@@ -46,19 +43,17 @@ public record Taps(Storage storage, String folder, ConfigLimit limit) {
   }
 
   /** A path as a config means it: relative ones start at this folder. */
-  public Path resolve(String path) {
-    return Path.of(storage.uri(folder)).resolve(path).normalize();
+  public Location resolve(String path) {
+    return Location.in(storage, folder).resolve(path);
   }
 
   /** Each connector's config files, by the name before the extension. */
   SortedMap<String, List<StoredFile>> files() {
     try {
-      Set<String> folders = Set.copyOf(storage.folders(folder));
       SortedMap<String, List<StoredFile>> files = new TreeMap<>();
-      for (StoredFile file :
-          storage.files(folder, name -> folders.contains(name) || TableFolder.isHidden(name))) {
+      for (StoredFile file : storage.filesIn(folder)) {
         Matcher name = CONFIG_NAME.matcher(file.name());
-        if (name.matches()) {
+        if (name.matches() && !TableFolder.isHidden(file.name())) {
           files.computeIfAbsent(name.group(1), unused -> new ArrayList<>()).add(file);
         }
       }
@@ -71,9 +66,18 @@ public record Taps(Storage storage, String folder, ConfigLimit limit) {
   ConnectorConfig read(StoredFile file) {
     try {
       return ConnectorConfig.parse(
-          file.path(), limit.read(storage, file), limit, path -> limit.read(resolve(path)));
+          file.path(), limit.read(storage, file), limit, path -> read(resolve(path)));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot read " + file.path(), e);
     }
+  }
+
+  private byte[] read(Location file) throws IOException {
+    if (file instanceof LocalPath local) {
+      return limit.read(local.file());
+    }
+    Storage bucket = file.storage();
+    return limit.read(
+        bucket, bucket.find(file.path()).orElseThrow(() -> new NoSuchFileException(file.path())));
   }
 }

@@ -1,6 +1,7 @@
 package io.secchi.measure.engine;
 
 import io.secchi.measure.table.TableFiles;
+import io.secchi.measure.table.TableSchema;
 import java.time.ZoneId;
 
 /** Turns measurement requests into numbers. One thread uses it at a time. */
@@ -12,6 +13,13 @@ public interface Engine extends AutoCloseable {
    * @throws SecchiException that names the file, if one cannot be part of the table
    */
   Relation open(TableFiles files, ZoneId zone);
+
+  /** The columns that {@link #open} would find, for a caller that needs no row. */
+  default TableSchema schemaOf(TableFiles files, ZoneId zone) {
+    try (Relation relation = open(files, zone)) {
+      return relation.schema();
+    }
+  }
 
   /** The engine's name, in lower case. */
   String name();

@@ -27,7 +27,7 @@ final class ArrowTypes {
    */
   static Map<String, String> of(TableFiles files, TableSchema schema) {
     Map<String, String> types = new TreeMap<>(Comparator.comparing(Names::fold));
-    Footers footers = new Footers(files.storage());
+    Footers footers = new Footers(files);
     for (StoredFile file :
         files.files().stream()
             .sorted(Comparator.comparing(StoredFile::modifiedAt).reversed())

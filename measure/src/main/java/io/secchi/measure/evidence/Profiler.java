@@ -167,9 +167,7 @@ public final class Profiler {
         .with(RunColumns.DATA_VERSION, dataVersion)
         .with(Profiles.SETTINGS_ID, settingsId)
         .with(Profiles.FIELD_NAME, name)
-        .with(
-            Profiles.DATASTORE_TYPE,
-            "file".equals(files.storage().uri(files.root()).getScheme()) ? "local" : "s3");
+        .with(Profiles.DATASTORE_TYPE, files.storage().isLocal() ? "local" : "s3");
   }
 
   private Row withNotes(Row row, String name) {

@@ -3,13 +3,20 @@ package io.secchi.measure.footer;
 import io.secchi.catalog.Causes;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.read.Footer;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.Words;
 import io.secchi.measure.table.FileColumn;
+import io.secchi.measure.table.TableFiles;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.FileMetaData;
 
 /** Reads the footers of a batch of files, and works out a run of equal schemas only once. */
@@ -18,24 +25,34 @@ public final class Footers {
   public record Read(
       StoredFile file, List<FileColumn> columns, long rowCount, FileMetaData metadata) {}
 
+  /** Says what came of asking for a footer. */
+  private interface Answer {
+    Optional<FileMetaData> get() throws IOException;
+  }
+
   private final Storage storage;
+
+  /** An object store is asked for the next few footers together. */
+  private final Iterator<StoredFile> unasked;
+
+  private final Map<StoredFile, Answer> ahead = new ConcurrentHashMap<>();
   private List<Object> lastSchema = List.of();
   private List<FileColumn> lastColumns = List.of();
 
-  public Footers(Storage storage) {
-    this.storage = storage;
+  public Footers(TableFiles batch) {
+    storage = batch.storage();
+    unasked = storage.isLocal() ? Collections.emptyIterator() : batch.files().iterator();
   }
 
   /**
-   * Reads one footer.
+   * Reads one footer. It is quickest in the order of the batch.
    *
    * @throws SecchiException that names the file, if it has none that can be read
    */
   public Read read(StoredFile file) {
     try {
       FileMetaData metadata =
-          Footer.metadata(storage, file)
-              .orElseThrow(() -> SecchiException.unreadable(Footer.MISSING));
+          metadata(file).orElseThrow(() -> SecchiException.unreadable(Footer.MISSING));
       Footer footer = Footer.of(metadata);
       Optional<String> arrow = footer.key(ArrowSchema.KEY);
       List<Object> schema = List.of(footer.schema(), arrow);
@@ -48,6 +65,29 @@ public final class Footers {
     } catch (IOException | SecchiException e) {
       throw SecchiException.unreadable(
           file.path() + " cannot be read: " + Words.sentence(Causes.describe(e)));
+    }
+  }
+
+  private Optional<FileMetaData> metadata(StoredFile file) throws IOException {
+    if (ahead.isEmpty()) {
+      List<StoredFile> next = new ArrayList<>();
+      while (next.size() < Parallel.WIDTH && unasked.hasNext()) {
+        next.add(unasked.next());
+      }
+      Parallel.forEach(next, one -> ahead.put(one, ask(one)));
+    }
+    Answer answer = ahead.remove(file);
+    return answer == null ? Footer.metadata(storage, file) : answer.get();
+  }
+
+  private Answer ask(StoredFile file) {
+    try {
+      Optional<FileMetaData> metadata = Footer.metadata(storage, file);
+      return () -> metadata;
+    } catch (IOException | SecchiException e) {
+      return () -> {
+        throw e;
+      };
     }
   }
 }

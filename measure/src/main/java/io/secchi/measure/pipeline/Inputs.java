@@ -4,9 +4,15 @@ import io.secchi.catalog.Causes;
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
+import io.secchi.catalog.storage.s3.S3Address;
+import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.measure.Words;
+import io.secchi.measure.table.LocalPath;
+import io.secchi.measure.table.Location;
+import io.secchi.measure.table.S3Location;
 import io.secchi.measure.table.TableFiles;
 import io.secchi.measure.table.TableFolder;
 import io.secchi.measure.yaml.Setting;
@@ -20,14 +26,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Finds the files to check. Each keeps the path by which it was named, for reports and errors. */
 public final class Inputs {
-  private static final Pattern URL = Pattern.compile("(?s)([a-zA-Z][a-zA-Z0-9+.-]+)://.*");
-
-  private final Storage storage = new LocalStorage(Path.of(""));
   private final Pipeline pipeline;
 
   public Inputs(Pipeline pipeline) {
@@ -41,7 +42,7 @@ public final class Inputs {
    */
   public TableFiles find(Optional<String> typed) {
     if (typed.isPresent()) {
-      return named(List.of(local(typed.get())));
+      return named(List.of(locate(typed.get(), pipeline.source().s3())));
     }
     Source source = pipeline.source();
     if (source.prefix().isPresent()) {
@@ -55,9 +56,12 @@ public final class Inputs {
     return named(source.uris().stream().map(uri -> resolve(uri.text())).toList());
   }
 
-  /** A path in the pipeline file. */
-  public Path resolve(String written) {
-    return pipeline.file().resolveSibling(local(written));
+  /** A location in the pipeline file. */
+  public Location resolve(String written) {
+    Location location = locate(written, pipeline.source().s3());
+    return location instanceof LocalPath local
+        ? new LocalPath(pipeline.file().resolveSibling(local.file()))
+        : location;
   }
 
   /**
@@ -81,80 +85,117 @@ public final class Inputs {
     return format;
   }
 
-  /** Files that were named one by one. */
-  public TableFiles named(List<Path> paths) {
-    Set<Path> seen = new HashSet<>();
-    List<StoredFile> files =
-        paths.stream()
-            .filter(path -> seen.add(path.toAbsolutePath().normalize()))
-            .map(this::file)
-            .sorted(Comparator.comparing(StoredFile::path))
-            .toList();
-    // Only the folders in which they differ can be columns, such as dt=2026-03-01.
-    String root = files.get(0).path();
-    String last = files.get(files.size() - 1).path();
-    while (files.size() > 1 && !root.isEmpty() && !last.startsWith(root + "/")) {
-      root = root.substring(0, Math.max(0, root.lastIndexOf('/')));
+  /**
+   * Files that were named one by one.
+   *
+   * @throws SecchiException if they lie in several buckets, or only some lie in one
+   */
+  public TableFiles named(List<Location> locations) {
+    Location first = locations.get(0);
+    for (Location other : locations) {
+      if (!bucket(other).equals(bucket(first))) {
+        throw SecchiException.invalid(
+            "%s and %s lie apart. The files of one run must all be local, or all in one bucket."
+                .formatted(first, other));
+      }
     }
-    return new TableFiles(storage, root, files);
+    Storage storage = byName(first);
+    Set<Object> seen = new HashSet<>();
+    List<Location> distinct =
+        locations.stream()
+            .filter(
+                one ->
+                    seen.add(
+                        one instanceof LocalPath local
+                            ? local.file().toAbsolutePath().normalize()
+                            : one))
+            .sorted(Comparator.comparing(Location::toString))
+            .toList();
+    List<StoredFile> files;
+    try {
+      files = Parallel.ask(storage, distinct, one -> file(storage, one));
+    } catch (IOException e) {
+      throw SecchiException.unavailable("Cannot read the input", e);
+    }
+    // Only the folders in which they differ can be columns, such as dt=2026-03-01.
+    return new TableFiles(
+        storage, files.size() == 1 ? files.get(0).path() : StoredFile.commonFolder(files), files);
   }
 
   /**
-   * The path that a location names on this machine.
+   * What a path, a {@code file://} URI or an {@code s3://} address names. A path stays as typed.
    *
-   * @throws SecchiException if it is elsewhere
+   * @throws SecchiException if it is any other URL
    */
-  public static Path local(String location) {
-    Matcher url = URL.matcher(location);
+  public static Location locate(String typed, S3Settings s3) {
+    Optional<S3Address> address = S3Address.parse(typed);
+    if (address.isPresent()) {
+      return new S3Location(address.get(), s3);
+    }
     try {
-      if (!url.matches()) {
-        return Path.of(location);
+      if (!Storage.isUrl(typed)) {
+        return new LocalPath(Path.of(typed));
       }
-      if (url.group(1).equalsIgnoreCase("file")) {
-        return Path.of(URI.create(location.replace(" ", "%20")));
+      if (Names.fold(typed).startsWith("file:")) {
+        return new LocalPath(Path.of(URI.create(typed.replace(" ", "%20"))));
       }
     } catch (IllegalArgumentException e) {
       throw SecchiException.invalid(
-          "%s is no path: %s".formatted(location, Words.sentence(Causes.describe(e))));
+          "%s is no path: %s".formatted(typed, Words.sentence(Causes.describe(e))));
     }
     throw SecchiException.invalid(
-        "%s is a URL, and Secchi reads only local and mounted files. Copy it here, or mount its bucket."
-            .formatted(location));
+        "%s is a URL, and Secchi reads only local files and s3://. Copy it here, or mount its bucket."
+            .formatted(typed));
   }
 
-  private StoredFile file(Path path) {
-    if (Files.isDirectory(path)) {
-      throw SecchiException.invalid(
-          path + " is a folder. Name a file, or set source.prefix in the pipeline file.");
-    }
-    if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw SecchiException.invalid(path + " is a pipe or a device. Save its content to a file.");
+  private static Optional<String> bucket(Location location) {
+    return location instanceof S3Location remote
+        ? Optional.of(remote.address().bucket())
+        : Optional.empty();
+  }
+
+  /** The storage in which a location's text is its path. */
+  private static Storage byName(Location location) {
+    return location instanceof LocalPath ? new LocalStorage(Path.of("")) : location.storage();
+  }
+
+  private static StoredFile file(Storage storage, Location location) {
+    if (location instanceof LocalPath local
+        && local.exists()
+        && !Files.isRegularFile(local.file())) {
+      throw noFile(location);
     }
     try {
-      return storage
-          .find(path.toString())
-          .orElseThrow(() -> SecchiException.notFound("There is no file " + path + "."));
+      return storage.find(location.toString()).orElseThrow(() -> noFile(location));
     } catch (IOException e) {
-      throw SecchiException.unavailable("Cannot read " + path, e);
+      throw SecchiException.unavailable("Cannot read " + location, e);
     }
+  }
+
+  private static SecchiException noFile(Location location) {
+    if (location.isFolder()) {
+      return SecchiException.invalid(
+          location + " is a folder. Name a file, or set source.prefix in the pipeline file.");
+    }
+    return location instanceof LocalPath && location.exists()
+        ? SecchiException.invalid(location + " is a pipe or a device. Save its content to a file.")
+        : SecchiException.notFound("There is no file " + location + ".");
   }
 
   private TableFiles under(Setting prefix) {
-    Path folder = resolve(prefix.text());
-    if (!Files.isDirectory(folder)) {
+    Location folder = resolve(prefix.text());
+    if (!folder.isFolder()) {
       throw prefix.error("There is no folder " + folder + ".");
     }
     Source source = pipeline.source();
     List<StoredFile> files = new ArrayList<>();
     try {
-      Storage below = new LocalStorage(folder.toRealPath());
-      Set<String> unentered = source.recursive() ? Set.of() : Set.copyOf(below.folders(""));
+      Storage below = folder.inside();
       for (StoredFile file :
-          below.files("", name -> TableFolder.isHidden(name) || unentered.contains(name))) {
-        if (Names.fold(file.name()).endsWith(source.extension().orElse(""))) {
-          files.add(
-              new StoredFile(
-                  folder + "/" + file.path(), file.size(), file.modifiedAt(), file.version()));
+          source.recursive() ? below.files("", TableFolder::isHidden) : below.filesIn("")) {
+        if (!TableFolder.isHidden(file.name())
+            && Names.fold(file.name()).endsWith(source.extension().orElse(""))) {
+          files.add(file.at(folder + "/" + file.path()));
         }
       }
     } catch (IOException e) {
@@ -170,6 +211,6 @@ public final class Inputs {
                       ? ""
                       : " of its own. To look in its folders too, set \"recursive: true\""));
     }
-    return new TableFiles(storage, folder.toString(), List.copyOf(files));
+    return new TableFiles(byName(folder), folder.toString(), List.copyOf(files));
   }
 }

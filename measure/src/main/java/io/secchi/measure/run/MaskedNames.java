@@ -6,7 +6,6 @@ import io.secchi.catalog.TableName;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
-import io.secchi.measure.engine.Relation;
 import io.secchi.measure.table.TableColumn;
 import io.secchi.measure.table.TableSchema;
 import java.util.HashMap;
@@ -48,8 +47,8 @@ final class MaskedNames {
     return schemas.computeIfAbsent(
         table.name(),
         unused -> {
-          try (Relation whole = engine.open(table.files(), table.config().zone())) {
-            return whole.schema();
+          try {
+            return engine.schemaOf(table.files(), table.config().zone());
           } catch (SecchiException e) {
             return new TableSchema(List.of());
           }

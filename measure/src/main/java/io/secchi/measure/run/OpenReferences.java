@@ -1,17 +1,13 @@
 package io.secchi.measure.run;
 
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.LocalStorage;
-import io.secchi.catalog.storage.Storage;
 import io.secchi.measure.config.Masked;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.rule.Scope;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFiles;
-import io.secchi.measure.table.TableFolder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,18 +40,15 @@ final class OpenReferences implements Scope.References, AutoCloseable {
 
   @Override
   public Scope.Referenced file(String typed) {
-    Path path = providers.taps().resolve(typed);
-    if (!Files.exists(path) || path.getParent() == null) {
-      throw SecchiException.notFound("There is no reference file " + path + ".");
-    }
-    Storage folder = new LocalStorage(path.getParent());
+    Location file = providers.taps().resolve(typed);
     return open.computeIfAbsent(
-        path,
-        key ->
-            open(
-                typed,
-                TableFolder.files(folder, path.getFileName().toString()),
-                from.config().zone()));
+        file,
+        key -> {
+          if (!file.exists()) {
+            throw SecchiException.notFound("There is no reference file " + file + ".");
+          }
+          return open(typed, file.asTable(), from.config().zone());
+        });
   }
 
   @Override

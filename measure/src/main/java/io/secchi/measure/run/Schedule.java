@@ -2,10 +2,8 @@ package io.secchi.measure.run;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.measure.config.ProviderTable;
-import io.secchi.measure.table.Location;
 import io.secchi.measure.table.Partition;
 import io.secchi.measure.table.TableFiles;
-import io.secchi.measure.table.TableFolder;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -29,8 +27,7 @@ record Schedule(ProviderTable table, Request request, Run run, StoredHistory sto
   /** The table's files, or the staged ones; those of one partition, if it is given. */
   static TableFiles files(ProviderTable table, Request request, Optional<Partition> partition) {
     if (request.input().isPresent()) {
-      Location input = request.input().get();
-      TableFiles staged = TableFolder.files(input.storage(), input.name());
+      TableFiles staged = request.input().get().asTable();
       return partition.map(staged::stagedFor).orElse(staged);
     }
     if (partition.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.secchi.measure.run;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.engine.Engine;
 import java.util.ArrayDeque;
@@ -10,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -66,7 +68,11 @@ final class SmallTables implements AutoCloseable {
       next++;
       return Optional.empty();
     }
-    return Optional.of(ahead.remove().join());
+    try {
+      return Optional.of(ahead.remove().join());
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
   }
 
   /** Waits for the tables that have been started, since they use the engine. */
@@ -89,7 +95,7 @@ final class SmallTables implements AutoCloseable {
   private static boolean isSmall(ProviderTable table) {
     try {
       return table.config().partitionBy().isEmpty() && table.files().bytes() <= MOST_BYTES;
-    } catch (SecchiException unreadable) {
+    } catch (SecchiException | OutageException unreadable) {
       return true;
     }
   }

@@ -1,7 +1,10 @@
 package io.secchi.measure.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.samples.SampleFiles;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.write.SidecarWriter;
 import io.secchi.measure.Words;
@@ -40,7 +43,11 @@ record TableMeasurer(
   /** How often a table is measured anew because its files were replaced under the scan. */
   private static final int ATTEMPTS = 3;
 
-  /** Hands on the result of the table or of each partition, and says whether they are stored. */
+  /**
+   * Hands on the result of the table or of each partition, and says whether they are stored.
+   *
+   * @throws OutageException if the lake's storage is lost, and no result can be stored any more
+   */
   boolean measure(ProviderTable table, Consumer<String> starting, Consumer<TableResult> finished) {
     try {
       Selection.requireSidecars(table.name().connector());
@@ -145,11 +152,11 @@ record TableMeasurer(
 
   private static TableResult unmeasured(
       ProviderTable table, Optional<Partition> partition, RuntimeException cause) {
-    if (cause instanceof SecchiException explained) {
+    if (cause instanceof SecchiException || cause instanceof OutageException) {
       return new TableResult.Unmeasured(
           table.name(),
           partition,
-          table.config().masked().redact(Words.sentence(explained.getMessage())));
+          table.config().masked().redact(Words.sentence(requireNonNull(cause.getMessage()))));
     }
     LOG.error("A fault in Secchi stopped the measuring of {}", table.name(), cause);
     return new TableResult.Unmeasured(

@@ -48,7 +48,7 @@ public final class SchemaCheck {
   }
 
   private SchemaReport check(TableFiles input) {
-    Footers footers = new Footers(input.storage());
+    Footers footers = new Footers(input);
     ColumnJudge judge = ColumnJudge.alone(pipeline);
     for (StoredFile file : input.files()) {
       Footers.Read footer = read(footers, file);

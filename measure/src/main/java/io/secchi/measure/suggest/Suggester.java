@@ -110,7 +110,7 @@ public final class Suggester {
   }
 
   private static SortedMap<String, List<String>> tablesIn(Location folder) {
-    if (!Files.isDirectory(folder.path())) {
+    if (!folder.isFolder()) {
       throw SecchiException.notFound(
           "%s %s. Give the folder whose children are the tables."
               .formatted(folder, folder.exists() ? "is a file" : "does not exist"));

@@ -1,88 +1,77 @@
 package io.secchi.measure.table;
 
-import static java.util.Objects.requireNonNull;
-
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.LocalStorage;
 import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.s3.S3Address;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
-/** A folder or file outside the lake, which is only ever read. */
-public record Location(Path path) {
+/** A folder or file that a person has named, on this machine or in S3. It need not exist. */
+public sealed interface Location permits LocalPath, S3Location {
   /**
-   * The place that a person typed, where a relative path starts at {@code base}.
+   * The place that a person typed, where a relative path starts at the current folder.
    *
-   * @throws SecchiException if it is no local path
+   * @throws SecchiException if it is no path and no {@code s3://} address
    */
-  public static Location of(String typed, Path base) {
-    if (typed.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*")) {
-      throw SecchiException.invalid(
-          "%s is a URL. Give the path of a local or mounted folder.".formatted(typed));
-    }
-    try {
-      Path path = base.resolve(typed).toAbsolutePath().normalize();
-      if (path.getParent() == null) {
-        throw SecchiException.invalid(
-            "%s is the top of the file system. Give a folder below it.".formatted(path));
-      }
-      return new Location(path);
-    } catch (InvalidPathException e) {
-      throw SecchiException.invalid("\"%s\" is no path: %s.".formatted(typed, e.getReason()));
-    }
+  static Location of(String typed) {
+    return new LocalPath(Path.of("")).resolve(typed);
   }
 
-  public boolean exists() {
-    return Files.exists(path);
+  /** What a storage has at a path. */
+  static Location in(Storage storage, String path) {
+    String address = storage.address(path);
+    return S3Address.parse(address)
+        .<Location>map(S3Location::new)
+        .orElseGet(() -> new LocalPath(Path.of(address)));
   }
+
+  /** Like {@link #of}, where a relative path starts here. */
+  Location resolve(String typed);
+
+  /** What lies in this folder under a name. */
+  Location child(String name);
+
+  boolean exists();
+
+  boolean isFolder();
+
+  /** The storage in which it is {@link #path}. */
+  Storage storage();
+
+  String path();
+
+  /** The storage whose top is this folder. */
+  Storage inside();
+
+  /** Its last part. */
+  String name();
+
+  /** Makes this folder and those above it, if need be. */
+  void makeFolder() throws IOException;
+
+  /** Equal for all the ways to name one place. */
+  Location real();
+
+  /** Whether another is this, or leads in here. */
+  boolean holds(Location other);
 
   /** Its children, as tables. */
-  public TableFolder asFolder() {
-    return new TableFolder(storage(), name());
+  default TableFolder asFolder() {
+    return new TableFolder(storage(), path());
   }
 
-  /** The storage in which it is {@link #name}. */
-  public Storage storage() {
-    return new LocalStorage(requireNonNull(path.getParent()));
+  /** Its files, as one table. */
+  default TableFiles asTable() {
+    return TableFolder.files(storage(), path());
   }
 
-  public String name() {
-    return path.getFileName().toString();
-  }
-
-  /** Whether another path, which need not exist, leads in here. */
-  public boolean holds(Path other) {
-    return real(other.toAbsolutePath().normalize()).startsWith(real(path));
-  }
-
-  /**
-   * Refuses a lake whose results would be written in here.
-   *
-   * @param lake need not exist yet
-   */
-  public void requireApartFrom(Path lake) {
-    if (holds(lake.resolve(Layout.CATALOG))) {
+  /** Refuses a lake whose results would be written in here. */
+  default void requireApartFrom(Location lake) {
+    if (holds(lake.child(Layout.CATALOG))) {
       throw SecchiException.invalid(
           "The lake's results would be written inside %s, and Secchi never writes where it reads tables. Keep the lake in another folder."
-              .formatted(path));
-    }
-  }
-
-  @Override
-  public String toString() {
-    return path.toString();
-  }
-
-  /** With the links resolved in as much of it as exists. */
-  private static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException e) {
-      Path parent = path.getParent();
-      return parent == null ? path : real(parent).resolve(path.getFileName());
+              .formatted(this));
     }
   }
 }

@@ -3,12 +3,14 @@ package io.secchi.measure.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -63,14 +65,22 @@ public record TableFolder(Storage storage, String path) {
     try {
       List<StoredFile> files = new ArrayList<>();
       List<StoredFile> markers = new ArrayList<>();
+      List<StoredFile> unnamed = new ArrayList<>();
       for (StoredFile file : plainFiles(storage, root)) {
         if (file.name().equals(LOADED)) {
           markers.add(file);
-        } else if (hasExtension(file.name()) || startsLikeParquet(storage, file)) {
-          files.add(file);
+        } else {
+          (hasExtension(file.name()) ? files : unnamed).add(file);
         }
       }
-      if (files.isEmpty() && isFile(storage, root)) {
+      Parallel.ask(
+              storage,
+              unnamed,
+              file -> startsLikeParquet(storage, file) ? List.of(file) : List.<StoredFile>of())
+          .forEach(files::addAll);
+      files.sort(Comparator.comparing(StoredFile::path));
+      // An object store finds nothing under a folder's name.
+      if (files.isEmpty() && (!storage.isLocal() || isFile(storage, root))) {
         Optional<StoredFile> file = storage.find(root);
         if (file.isPresent() && (hasExtension(root) || startsLikeParquet(storage, file.get()))) {
           files.add(file.get());

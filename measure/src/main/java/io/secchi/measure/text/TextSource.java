@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
@@ -44,10 +45,14 @@ record TextSource(String name, Path location, Charset charset) {
 
   /** The encoding follows the byte-order mark, else what is stated, else UTF-8, else Windows. */
   static TextSource of(
-      Storage storage, StoredFile file, Optional<Charset> stated, Consumer<String> warnings) {
+      LocalFiles local, StoredFile file, Optional<Charset> stated, Consumer<String> warnings) {
+    Path location;
     String start;
     try {
-      start = latin(storage.read(file, 0, (int) Math.min(file.size(), 8)));
+      location = local.path(file);
+      try (InputStream bytes = Files.newInputStream(location)) {
+        start = latin(bytes.readNBytes(8));
+      }
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot read " + file.path(), e);
     }
@@ -64,8 +69,7 @@ record TextSource(String name, Path location, Charset charset) {
             .findFirst()
             .or(() -> stated);
 
-    TextSource source =
-        new TextSource(file.path(), Path.of(storage.uri(file.path())), known.orElse(UTF_8));
+    TextSource source = new TextSource(file.path(), location, known.orElse(UTF_8));
     OptionalLong foreign = source.firstForeignLine();
     if (foreign.isEmpty()) {
       return source;

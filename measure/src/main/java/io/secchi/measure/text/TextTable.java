@@ -2,7 +2,7 @@ package io.secchi.measure.text;
 
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.LocalFiles;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Row;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV or JSON files as one table, joined by column name in any letter case. */
-public final class TextTable implements TextRows {
+public final class TextTable implements TextRows, AutoCloseable {
   /**
    * How to read the files.
    *
@@ -48,6 +48,7 @@ public final class TextTable implements TextRows {
   private record Part(TextFile file, List<String> names, List<Integer> places) {}
 
   private final List<Part> parts = new ArrayList<>();
+  private final LocalFiles local;
   private final List<Column> columns;
 
   /**
@@ -56,10 +57,25 @@ public final class TextTable implements TextRows {
    * @throws SecchiException with the file and line of what is wrong in one
    */
   public TextTable(TableFiles files, Reading reading, Consumer<String> warnings) {
+    local = files.storage().fetch(files.files());
+    try {
+      columns = readAll(files, reading, warnings);
+    } catch (RuntimeException e) {
+      local.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    local.close();
+  }
+
+  private List<Column> readAll(TableFiles files, Reading reading, Consumer<String> warnings) {
     List<String> names = new ArrayList<>();
     Map<String, Integer> places = new HashMap<>();
     for (StoredFile stored : files.files()) {
-      TextFile file = read(files.storage(), stored, reading, warnings);
+      TextFile file = read(local, stored, reading, warnings);
       List<String> own = reading.renames().apply(stored.path(), file.names(), Spelling.ANY_CASE);
       for (String name : own) {
         if (places.putIfAbsent(Names.fold(name), names.size()) == null) {
@@ -77,10 +93,9 @@ public final class TextTable implements TextRows {
     if (names.isEmpty()) {
       throw SecchiException.unreadable(path(0) + " is empty: it has no object with a key.");
     }
-    columns =
-        IntStream.range(0, names.size())
-            .mapToObj(place -> column(names.get(place), place, reading))
-            .toList();
+    return IntStream.range(0, names.size())
+        .mapToObj(place -> column(names.get(place), place, reading))
+        .toList();
   }
 
   @Override
@@ -131,10 +146,10 @@ public final class TextTable implements TextRows {
   }
 
   private static TextFile read(
-      Storage storage, StoredFile file, Reading reading, Consumer<String> warnings) {
+      LocalFiles local, StoredFile file, Reading reading, Consumer<String> warnings) {
     boolean csv = reading.format() == InputFormat.CSV;
     TextSource source =
-        TextSource.of(storage, file, reading.csv().encoding().filter(stated -> csv), warnings);
+        TextSource.of(local, file, reading.csv().encoding().filter(stated -> csv), warnings);
     try {
       return csv
           ? new CsvFile(source, reading.csv(), reading.wanted(), warnings)

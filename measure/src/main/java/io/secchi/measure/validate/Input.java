@@ -41,7 +41,8 @@ record Input(
     List<FileColumn> columns,
     List<Issue> issues,
     List<Gap> gaps,
-    Optional<TrustedStatistics> statistics) {
+    Optional<TrustedStatistics> statistics)
+    implements AutoCloseable {
   static Input read(
       Pipeline pipeline, TableFiles files, boolean trustsStatistics, Consumer<String> warnings) {
     InputFormat format =
@@ -100,8 +101,13 @@ record Input(
         : engine.open(files, (file, names) -> renames.apply(file.path(), names, Spelling.ANY_CASE));
   }
 
+  @Override
+  public void close() {
+    text.ifPresent(TextTable::close);
+  }
+
   private static Input parquet(Pipeline pipeline, TableFiles files, boolean trustsStatistics) {
-    Footers footers = new Footers(files.storage());
+    Footers footers = new Footers(files);
     ColumnJudge judge = ColumnJudge.besideRows(pipeline);
     List<FileColumn> first = List.of();
     List<Issue> issues = new ArrayList<>();

@@ -3,9 +3,13 @@ package io.secchi.measure.validate;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.StoredFile;
+import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.measure.JsonDocument;
+import io.secchi.measure.pipeline.Inputs;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFiles;
 import java.io.IOException;
 import java.io.Writer;
@@ -16,9 +20,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Where a run's outputs go. Each appears whole, and a manifest stands only beside all of them. */
 final class OutputFolder {
@@ -28,10 +32,13 @@ final class OutputFolder {
   private static final String MANIFEST = "manifest.json";
   private static final int MANIFEST_VERSION = 1;
 
+  /** A larger file of that name is taken for a stranger's, and is not read. */
+  private static final int MOST_MANIFEST_BYTES = 256 << 20;
+
   /** What a killed run leaves of the output that it was storing. */
   private static final Pattern UNFINISHED = Pattern.compile("\\.[0-9a-f-]{36}\\.tmp");
 
-  private final Path folder;
+  private final Location folder;
   private final Storage storage;
 
   /** The outputs that may be removed, the manifest first. */
@@ -41,9 +48,9 @@ final class OutputFolder {
   private final Map<String, Long> rows = new LinkedHashMap<>();
   private boolean cleared;
 
-  OutputFolder(Path folder) {
+  OutputFolder(Location folder) {
     this.folder = folder;
-    this.storage = new LocalStorage(real(folder));
+    this.storage = folder.inside();
   }
 
   /**
@@ -51,10 +58,10 @@ final class OutputFolder {
    *
    * @throws SecchiException if an output would take its place
    */
-  void spare(Path input) {
-    Path read = real(input);
-    if (removable.removeIf(name -> real(folder.resolve(name)).equals(read))
-        || real(folder).equals(read)) {
+  void spare(Location input) {
+    Location read = input.real();
+    if (removable.removeIf(name -> folder.child(name).real().equals(read))
+        || folder.real().equals(read)) {
       throw SecchiException.invalid(
           "This run reads %s, and its outputs would go there. Give -o another folder."
               .formatted(input));
@@ -62,23 +69,23 @@ final class OutputFolder {
   }
 
   void spare(TableFiles inputs) {
-    inputs.files().forEach(file -> spare(Path.of(file.path())));
+    inputs.files().forEach(file -> spare(Inputs.locate(file.path(), S3Settings.UNSTATED)));
   }
 
   /** Removes the outputs of an earlier run. Other files stay. */
   void clear() {
     try {
-      Files.createDirectories(real(folder));
+      // A prefix needs no making, and its objects never lie unfinished.
+      if (storage.isLocal()) {
+        folder.makeFolder();
+        for (StoredFile file : storage.filesIn("")) {
+          if (UNFINISHED.matcher(file.name()).matches()) {
+            storage.delete(file.path());
+          }
+        }
+      }
       for (String name : removable) {
         storage.delete(name);
-      }
-      try (Stream<Path> files = Files.list(real(folder))) {
-        for (Path file :
-            files
-                .filter(file -> UNFINISHED.matcher(file.getFileName().toString()).matches())
-                .toList()) {
-          Files.deleteIfExists(file);
-        }
       }
       cleared = true;
     } catch (IOException e) {
@@ -134,7 +141,7 @@ final class OutputFolder {
             || (name.equals(SUMMARY) && own)) {
           storage.delete(name);
         }
-      } catch (IOException e) {
+      } catch (IOException | OutageException e) {
         cause.addSuppressed(e);
       }
     }
@@ -142,9 +149,15 @@ final class OutputFolder {
 
   private boolean holdsOwnManifest() {
     try {
-      JsonNode manifest = Json.MAPPER.readTree(folder.resolve(MANIFEST).toFile());
+      Optional<StoredFile> file =
+          storage.find(MANIFEST).filter(found -> found.size() <= MOST_MANIFEST_BYTES);
+      if (file.isEmpty()) {
+        return false;
+      }
+      JsonNode manifest =
+          Json.MAPPER.readTree(storage.read(file.get(), 0, (int) file.get().size()));
       return manifest.has("manifest_version") && manifest.has("outputs");
-    } catch (IOException e) {
+    } catch (IOException | OutageException e) {
       return false;
     }
   }
@@ -163,16 +176,7 @@ final class OutputFolder {
     try {
       storage.put(name, content);
     } catch (IOException e) {
-      throw SecchiException.unavailable("Cannot write " + folder.resolve(name), e);
-    }
-  }
-
-  /** With links followed, as far as the path exists. */
-  private static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException e) {
-      return path.toAbsolutePath().normalize();
+      throw SecchiException.unavailable("Cannot write " + folder.child(name), e);
     }
   }
 }

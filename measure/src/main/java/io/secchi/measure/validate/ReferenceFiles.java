@@ -2,7 +2,6 @@ package io.secchi.measure.validate;
 
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.LocalStorage;
 import io.secchi.measure.engine.Batch;
 import io.secchi.measure.engine.BatchEngine;
 import io.secchi.measure.pipeline.CsvSettings;
@@ -13,11 +12,9 @@ import io.secchi.measure.pipeline.Pipeline;
 import io.secchi.measure.pipeline.Renames;
 import io.secchi.measure.rule.Scope;
 import io.secchi.measure.table.FieldType;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFiles;
-import io.secchi.measure.table.TableFolder;
 import io.secchi.measure.text.TextTable;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,22 +63,20 @@ final class ReferenceFiles implements Scope.References, AutoCloseable {
 
   private Batch open(String written) {
     Inputs inputs = new Inputs(pipeline);
-    Path path = inputs.resolve(written);
-    if (!Files.exists(path)) {
-      throw SecchiException.notFound("There is no reference file " + path + ".");
+    Location location = inputs.resolve(written);
+    if (!location.exists()) {
+      throw SecchiException.notFound("There is no reference file " + location + ".");
     }
-    boolean folder = Files.isDirectory(path);
-    TableFiles found =
-        folder
-            ? TableFolder.files(
-                new LocalStorage(path.resolve("..")),
-                path.toAbsolutePath().normalize().getFileName().toString())
-            : inputs.named(List.of(path));
+    boolean folder = location.isFolder();
+    TableFiles found = folder ? location.asTable() : inputs.named(List.of(location));
     files.add(found);
     InputFormat format = InputFormat.of(written).filter(any -> !folder).orElse(InputFormat.PARQUET);
-    return format == InputFormat.PARQUET
-        ? engine.open(found, (file, names) -> names)
-        : engine.open(new TextTable(found, reading(written, format), warnings));
+    if (format == InputFormat.PARQUET) {
+      return engine.open(found, (file, names) -> names);
+    }
+    try (TextTable text = new TextTable(found, reading(written, format), warnings)) {
+      return engine.open(text);
+    }
   }
 
   /** Text has no types of its own, so a key takes that of the column which looks it up. */

@@ -1,6 +1,7 @@
 package io.secchi.measure.validate;
 
 import io.secchi.measure.Words;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.yaml.ConfigLimit;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -14,7 +15,7 @@ public record Request(
     Path pipeline,
     ConfigLimit limit,
     Optional<String> input,
-    Path output,
+    Location output,
     Mode mode,
     boolean trustsStatistics) {
   /** Which rows are written. */

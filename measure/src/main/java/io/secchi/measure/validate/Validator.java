@@ -1,6 +1,7 @@
 package io.secchi.measure.validate;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.measure.engine.Batch;
 import io.secchi.measure.engine.BatchEngine;
 import io.secchi.measure.engine.ColumnsChanged;
@@ -8,6 +9,7 @@ import io.secchi.measure.engine.Condition;
 import io.secchi.measure.pipeline.Inputs;
 import io.secchi.measure.pipeline.Pipeline;
 import io.secchi.measure.rule.Scope;
+import io.secchi.measure.table.LocalPath;
 import io.secchi.measure.table.TableFiles;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -35,8 +37,11 @@ public final class Validator {
   public Summary run(Supplier<BatchEngine> engines) {
     OutputFolder folder = new OutputFolder(request.output());
     try {
-      folder.spare(request.pipeline());
-      request.input().map(Inputs::local).ifPresent(folder::spare);
+      folder.spare(new LocalPath(request.pipeline()));
+      request
+          .input()
+          .map(typed -> Inputs.locate(typed, S3Settings.UNSTATED))
+          .ifPresent(folder::spare);
       Pipeline pipeline = Pipeline.read(request.pipeline(), request.limit());
       TableFiles files = new Inputs(pipeline).find(request.input());
       folder.spare(files);
@@ -50,13 +55,14 @@ public final class Validator {
         warnings.accept(
             "Full mode reads every row, so it does not use the statistics. Choose --mode report or failures-only.");
       }
-      Input input = Input.read(pipeline, files, request.usesStatistics(), warnings);
-      input
-          .unreportedGaps(pipeline.mentions().columns())
-          .forEach(gap -> warnings.accept(gap.describe() + " The rules see NULL in its place."));
-      Summary summary = judge(pipeline, input, engines, folder);
-      folder.complete(summary, files);
-      return summary;
+      try (Input input = Input.read(pipeline, files, request.usesStatistics(), warnings)) {
+        input
+            .unreportedGaps(pipeline.mentions().columns())
+            .forEach(gap -> warnings.accept(gap.describe() + " The rules see NULL in its place."));
+        Summary summary = judge(pipeline, input, engines, folder);
+        folder.complete(summary, files);
+        return summary;
+      }
     } catch (RuntimeException | Error e) {
       folder.abandon(e, request.input().isPresent());
       throw e;

@@ -1,10 +1,12 @@
 package io.secchi.measure.watch;
 
+import io.secchi.catalog.Causes;
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.SidecarFolder;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.read.FolderListing;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.table.Kind;
 import io.secchi.measure.Words;
 import io.secchi.measure.config.ProviderTable;
@@ -40,8 +42,8 @@ final class Compactor {
                               troubles.accept(result.table() + " was not compacted: " + failure)));
         }
       }
-    } catch (SecchiException e) {
-      troubles.accept("The sidecars were not compacted: " + Words.sentence(e.getMessage()));
+    } catch (SecchiException | OutageException e) {
+      troubles.accept("The sidecars were not compacted: " + Words.sentence(Causes.describe(e)));
     }
   }
 

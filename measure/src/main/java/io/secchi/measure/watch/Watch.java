@@ -3,6 +3,8 @@ package io.secchi.measure.watch;
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.OutageException;
+import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.table.RunColumns.Lifecycle;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Providers;
@@ -66,6 +68,7 @@ public final class Watch {
   private Tables tables;
   private Instant nextScheduled = Instant.MIN;
   private Set<String> troubles = Set.of();
+  private boolean cutOff;
 
   /**
    * The listener is to tell {@code notifier} of each table that a run has recorded.
@@ -94,16 +97,46 @@ public final class Watch {
   public void run() throws InterruptedException {
     while (true) {
       Duration listing = poll(Instant.now());
-      Thread.sleep(Math.max(POLL.toMillis(), listing.toMillis() * REST_PER_LISTING));
+      Thread.sleep(Math.max(leastPause().toMillis(), listing.toMillis() * REST_PER_LISTING));
     }
   }
 
   /** Looks at the lake once, measures what is due, and tells how long the looking took. */
   Duration poll(Instant now) {
+    Map<TableName, Seen> before = new HashMap<>(seen);
+    Instant due = nextScheduled;
+    try {
+      Duration listing = lookAndMeasure(now, before);
+      cutOff = false;
+      return listing;
+    } catch (OutageException e) {
+      // What was due is still due when the lake is back.
+      seen.clear();
+      seen.putAll(before);
+      nextScheduled = due;
+      if (!cutOff) {
+        listener.troubled(e.getMessage() + " The watch goes on when that is mended.");
+      }
+      cutOff = true;
+      return Duration.ZERO;
+    }
+  }
+
+  /** An object store charges for each listing. */
+  private Duration leastPause() {
+    boolean local =
+        lake.storage().isLocal()
+            && tables.selected().stream()
+                .map(ProviderTable::storage)
+                .distinct()
+                .allMatch(Storage::isLocal);
+    return local || options.settle().compareTo(POLL) < 0 ? POLL : options.settle();
+  }
+
+  private Duration lookAndMeasure(Instant now, Map<TableName, Seen> before) {
     long start = System.nanoTime();
     reload();
     List<ProviderTable> settled = new ArrayList<>();
-    Map<TableName, Seen> before = new HashMap<>(seen);
     seen.clear();
     for (ProviderTable table : tables.selected()) {
       String version = version(table);
@@ -163,6 +196,9 @@ public final class Watch {
       return table.files().dataVersion();
     } catch (SecchiException e) {
       return e.getMessage();
+    } catch (OutageException e) {
+      // Its words may differ from one look to the next, and would then never settle.
+      return "outage";
     }
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TestJvm;
 import io.secchi.measure.pipeline.Pipeline;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.yaml.ConfigLimit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class ConfigLimitsTest {
     private Reader() {}
 
     public static void main(String[] arguments) {
-      Taps taps = Taps.at(Path.of(arguments[0]));
+      Taps taps = Taps.at(Location.of(arguments[0]));
       for (String name : List.of(arguments).subList(1, arguments.length)) {
 
         try {

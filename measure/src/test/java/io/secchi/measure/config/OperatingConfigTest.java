@@ -21,7 +21,7 @@ class OperatingConfigTest extends MeasureTestBase {
       quoteCharacter = '`',
       textBlock =
           """
-      location: s3://co/sales                          | s3://co/sales is a URL
+      location: gs://co/sales                          | gs://co/sales is a URL
       location: ../gone                                | gone does not exist
       location: ..                                     | never writes where it reads
       location: c.yml                                  | is a file

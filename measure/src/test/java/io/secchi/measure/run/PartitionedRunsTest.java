@@ -16,6 +16,7 @@ import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.engine.duckdb.DuckDbEngine;
+import io.secchi.measure.table.LocalPath;
 import io.secchi.measure.table.Location;
 import io.secchi.measure.table.Partition;
 import io.secchi.measure.upkeep.Upkeep;
@@ -148,7 +149,7 @@ class PartitionedRunsTest extends MeasureTestBase {
     lake.configure("partitionBy: dt");
     load("dt=2026-03-01", 1);
     Optional<Location> staged =
-        Optional.of(new Location(lake.file("staged/a.parquet", "SELECT 1 AS id")));
+        Optional.of(new LocalPath(lake.file("staged/a.parquet", "SELECT 1 AS id")));
 
     assertThatThrownBy(() -> measure("dt=", staged)).hasMessageContaining("dt= lacks a value");
     assertThat(measure("dt=2026-13-45", staged))

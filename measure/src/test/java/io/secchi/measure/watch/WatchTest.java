@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.Hook;
 import io.secchi.catalog.Lake;
+import io.secchi.catalog.Minio;
+import io.secchi.catalog.NeedsMinio;
+import io.secchi.catalog.S3Proxy;
 import io.secchi.catalog.TestLake;
 import io.secchi.catalog.read.FolderRows;
 import io.secchi.catalog.table.Annotations;
@@ -13,9 +16,11 @@ import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Taps;
 import io.secchi.measure.notify.Notifier;
 import io.secchi.measure.run.Annotator;
+import io.secchi.measure.run.Measurer;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -117,10 +122,39 @@ class WatchTest extends MeasureTestBase implements Watch.Listener {
     assertThat(lake.sidecars().read("c.t", Kind.CHECKS).files()).hasSize(1);
   }
 
+  @Test
+  @NeedsMinio
+  void outlivesAnOutageOfTheLakeAndThenMeasuresWhatWasDue() throws IOException {
+    Path first = lake.table("t", "SELECT 1");
+    String address = Minio.shared().upload(lake.path(""));
+    try (S3Proxy proxy = new S3Proxy();
+        Measurer measurer = new Measurer(Lake.open(address), lake.engine())) {
+      Watch watch = watch(measurer, Lake.open(address), Duration.ofSeconds(100));
+      watch.poll(Instant.ofEpochSecond(0));
+      Minio.shared().put(address, "providers/c/t/more.parquet", first);
+      watch.poll(Instant.ofEpochSecond(1));
+      events.clear();
+
+      proxy.next(Integer.MAX_VALUE, S3Proxy.kind("PUT"), S3Proxy.HANG_UP);
+      watch.poll(Instant.ofEpochSecond(20));
+      proxy.always(S3Proxy.HANG_UP);
+      watch.poll(Instant.ofEpochSecond(100));
+      assertThat(events).singleElement().asString().startsWith("Cannot use s3://lakes");
+      events.clear();
+
+      proxy.always(S3Proxy.PASS);
+      watch.poll(Instant.ofEpochSecond(101));
+      assertThat(events).containsExactly("PROMOTION [c.t]", "SCHEDULED [c.t]");
+    }
+  }
+
   private Watch watch(Duration every) {
-    Lake watched = lake.sidecars().lake();
+    return watch(lake.measurer(), lake.sidecars().lake(), every);
+  }
+
+  private Watch watch(Measurer measurer, Lake watched, Duration every) {
     return new Watch(
-        lake.measurer(),
+        measurer,
         notifier,
         watched,
         () -> Taps.of(watched),

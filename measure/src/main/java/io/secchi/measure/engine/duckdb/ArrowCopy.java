@@ -35,7 +35,7 @@ final class ArrowCopy {
   /** Throws if Arrow cannot read the file either. */
   static void write(Session session, ParquetFile file, Path copy) throws IOException, SQLException {
     ArrowNative.load();
-    String uri = file.location().toUri().toASCIIString();
+    String uri = Path.of(file.location()).toUri().toASCIIString();
     try (BufferAllocator memory = new RootAllocator();
         FileSystemDatasetFactory factory =
             new FileSystemDatasetFactory(

@@ -4,6 +4,7 @@ import io.secchi.measure.engine.Engine;
 import io.secchi.measure.engine.Outline;
 import io.secchi.measure.engine.Relation;
 import io.secchi.measure.table.TableFiles;
+import io.secchi.measure.table.TableSchema;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -77,6 +78,17 @@ public final class DuckDbEngine implements Engine {
    */
   public Outline outline(TableFiles files, ZoneId zone) {
     return new DuckDbOutline(session, files, zone);
+  }
+
+  /** Opening a table in an object store would download it. */
+  @Override
+  public TableSchema schemaOf(TableFiles files, ZoneId zone) {
+    if (files.storage().isLocal()) {
+      return Engine.super.schemaOf(files, zone);
+    }
+    try (Outline outline = outline(files, zone)) {
+      return outline.schema();
+    }
   }
 
   /** Forks share a database with no worker threads, since a caller spins while it waits for one. */

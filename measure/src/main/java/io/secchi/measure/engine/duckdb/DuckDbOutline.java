@@ -100,7 +100,7 @@ final class DuckDbOutline implements Outline {
   }
 
   private boolean isLocal() {
-    return "file".equals(table.storage().uri(table.root()).getScheme());
+    return table.storage().isLocal();
   }
 
   private DuckDbRelation relation() {

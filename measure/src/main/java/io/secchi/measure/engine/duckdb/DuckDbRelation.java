@@ -1,6 +1,9 @@
 package io.secchi.measure.engine.duckdb;
 
+import io.secchi.catalog.Causes;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.LocalFiles;
+import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.engine.ColumnsChanged;
 import io.secchi.measure.engine.Condition;
 import io.secchi.measure.engine.Measurement;
@@ -30,6 +33,7 @@ final class DuckDbRelation implements Relation {
   private final ZoneId zone;
   private final Arrangement arrangement;
   private final String name;
+  private final LocalFiles local;
   private final List<ParquetFile> files = new ArrayList<>();
   private final List<TableView.Group> groups = new ArrayList<>();
   private TableView view;
@@ -45,10 +49,9 @@ final class DuckDbRelation implements Relation {
     this.table = table;
     this.zone = zone;
     this.name = session.newName();
-    table
-        .files()
-        .forEach(file -> files.add(arrangement.named(ParquetFile.open(table.storage(), file))));
+    local = table.storage().fetch(table.files());
     try {
+      table.files().forEach(file -> files.add(arrangement.named(open(file))));
       view = define();
     } catch (RuntimeException e) {
       close();
@@ -81,7 +84,7 @@ final class DuckDbRelation implements Relation {
   public Optional<String> listingSql(Offenders offenders, Predicate<String> isSecret) {
     try {
       return new StandaloneSql(session, this, isSecret).listing(offenders);
-    } catch (SQLException e) {
+    } catch (SQLException | IOException e) {
       throw SecchiException.unavailable("Cannot list the files of " + table.root(), e);
     }
   }
@@ -103,9 +106,21 @@ final class DuckDbRelation implements Relation {
     return groups;
   }
 
-  /** The view's query, with each row's file as a last column. */
+  /** A file where it is stored, and not where it was downloaded to. */
+  ParquetFile original(ParquetFile file) {
+    return file.at(table.storage().address(file.stored().path()));
+  }
+
+  /** The view's query over the {@link #original} files, with each row's file as a last column. */
   String queryWithFiles() throws SQLException {
-    return TableView.of(session, table, groups, zone, true).query();
+    List<TableView.Group> originals =
+        groups.stream()
+            .map(
+                group ->
+                    new TableView.Group(
+                        group.files().stream().map(this::original).toList(), group.types()))
+            .toList();
+    return TableView.of(session, table, originals, zone, true).query();
   }
 
   long declaredRows() {
@@ -141,15 +156,24 @@ final class DuckDbRelation implements Relation {
 
   @Override
   public void close() {
-    try {
+    try (local) {
       for (ParquetFile file : files) {
         if (file.isCopy()) {
-          Files.deleteIfExists(file.location());
+          Files.deleteIfExists(Path.of(file.location()));
         }
       }
       session.execute("DROP VIEW IF EXISTS " + name);
     } catch (IOException | SQLException e) {
       throw SecchiException.unavailable("Cannot close " + table.root(), e);
+    }
+  }
+
+  private ParquetFile open(StoredFile file) {
+    try {
+      String location = local.path(file).toString();
+      return ParquetFile.open(table.storage(), file).at(location);
+    } catch (IOException e) {
+      throw ParquetFile.unreadable(file, Causes.describe(e));
     }
   }
 
@@ -223,7 +247,10 @@ final class DuckDbRelation implements Relation {
   private ParquetFile copy(ParquetFile file, SQLException refusal) {
     requireResources(refusal);
     // DuckDB quotes the bytes of text that is not UTF-8, and they may be a masked value.
-    String cause = Session.describe(refusal).replaceFirst("value \".*", "a value is not UTF-8");
+    String cause =
+        Session.describe(refusal)
+            .replace(file.location(), original(file).location())
+            .replaceFirst("value \".*", "a value is not UTF-8");
     SecchiException unreadable = ParquetFile.unreadable(file.stored(), cause);
     if (!file.isCopy()) {
       try {

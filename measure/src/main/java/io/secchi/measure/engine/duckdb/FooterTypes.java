@@ -30,7 +30,7 @@ final class FooterTypes {
         return session
             .describe(
                 "FROM read_parquet(%s, hive_partitioning = false)"
-                    .formatted(SqlText.literal(ParquetFile.escaped(empty))))
+                    .formatted(SqlText.literal(ParquetFile.escaped(empty.toString()))))
             .stream()
             .map(Map.Entry::getValue)
             .toList();

@@ -19,9 +19,9 @@ import org.apache.parquet.format.SchemaElement;
 /**
  * One file of a table.
  *
- * @param location where DuckDB reads it: the file itself, or a copy that Arrow made
+ * @param location where DuckDB reads it: the file's address, a download, or a copy that Arrow made
  */
-record ParquetFile(StoredFile stored, Footer footer, Path location, boolean isCopy) {
+record ParquetFile(StoredFile stored, Footer footer, String location, boolean isCopy) {
   static ParquetFile open(Storage storage, StoredFile file) {
     Footer footer;
     try {
@@ -30,7 +30,7 @@ record ParquetFile(StoredFile stored, Footer footer, Path location, boolean isCo
     } catch (IOException | SecchiException e) {
       throw unreadable(file, Causes.describe(e));
     }
-    return new ParquetFile(file, footer, Path.of(storage.uri(file.path())), false);
+    return new ParquetFile(file, footer, storage.address(file.path()), false);
   }
 
   static SecchiException unreadable(StoredFile file, String cause) {
@@ -55,8 +55,8 @@ record ParquetFile(StoredFile stored, Footer footer, Path location, boolean isCo
   }
 
   /** DuckDB takes every path for a glob, and would read "x1.parquet" for "x[1].parquet". */
-  static String escaped(Path path) {
-    return path.toString().replaceAll("[*?\\[]", "[$0]");
+  static String escaped(String path) {
+    return path.replaceAll("[*?\\[]", "[$0]");
   }
 
   /** Equal for files that one reader can take together. */
@@ -119,6 +119,11 @@ record ParquetFile(StoredFile stored, Footer footer, Path location, boolean isCo
   }
 
   ParquetFile copiedTo(Path copy) {
-    return new ParquetFile(stored, footer, copy, true);
+    return new ParquetFile(stored, footer, copy.toString(), true);
+  }
+
+  /** The very same bytes, at another place. */
+  ParquetFile at(String other) {
+    return new ParquetFile(stored, footer, other, isCopy);
   }
 }

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.catalog.storage.Storage;
+import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.engine.Condition;
 import io.secchi.measure.engine.Offenders;
 import io.secchi.measure.table.TableColumn;
-import java.nio.file.Path;
+import io.secchi.measure.table.TableFiles;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +23,8 @@ import java.util.function.Predicate;
 
 /** Writes queries for a person to run in a DuckDB of their own, which knows none of our views. */
 final class StandaloneSql {
+  private static final String NO_HIVE = "hive_partitioning = false";
+
   private final Session session;
   private final DuckDbRelation table;
   private final Predicate<String> isSecret;
@@ -32,7 +37,7 @@ final class StandaloneSql {
   }
 
   /** Lists every offending row with its file. */
-  Optional<String> listing(Offenders offenders) throws SQLException {
+  Optional<String> listing(Offenders offenders) throws SQLException, IOException {
     String file = fileColumn();
     Optional<String> source = source(file);
     if (source.isEmpty()) {
@@ -91,9 +96,12 @@ final class StandaloneSql {
   }
 
   /** What follows FROM: the view's columns, and each row's file as the column {@code file}. */
-  private Optional<String> source(String file) throws SQLException {
+  private Optional<String> source(String file) throws SQLException, IOException {
     List<ParquetFile> files =
-        table.groups().stream().flatMap(group -> group.files().stream()).toList();
+        table.groups().stream()
+            .flatMap(group -> group.files().stream())
+            .map(table::original)
+            .toList();
     if (files.stream().anyMatch(ParquetFile::isCopy)) {
       return Optional.empty();
     }
@@ -113,38 +121,52 @@ final class StandaloneSql {
   }
 
   /** A glob is short for any number of files, and still works after the next load. */
-  private Optional<String> pattern(List<ParquetFile> files) throws SQLException {
-    Path root = Path.of(table.files().storage().uri(table.files().root()));
-    if (files.get(0).location().equals(root)) {
+  private Optional<String> pattern(List<ParquetFile> files) throws SQLException, IOException {
+    TableFiles stored = table.files();
+    if (stored.files().get(0).path().equals(stored.root())) {
       return Optional.of(ParquetFile.paths(files));
     }
-    Path folder = root;
-    for (Path part : root.relativize(files.get(0).location())) {
-      Path deeper = folder.resolve(part);
-      boolean secret =
-          table.files().folderValues(files.get(0).stored()).keySet().stream().anyMatch(isSecret);
-      if (secret
-          || !files.stream()
-              .allMatch(
-                  file -> file.location().startsWith(deeper) && !file.location().equals(deeper))) {
-        break;
-      }
-      folder = deeper;
-    }
-    String pattern = SqlText.literal(ParquetFile.escaped(folder) + "/**/*.parquet");
-    Set<Path> matched =
-        session.ask(
-            "FROM glob(" + pattern + ")",
-            rows -> {
-              Set<Path> paths = new HashSet<>();
-              while (rows.next()) {
-                paths.add(Path.of(rows.getString(1)));
-              }
-              return paths;
-            });
+    boolean secret =
+        stored.folderValues(files.get(0).stored()).keySet().stream().anyMatch(isSecret);
+    String folder = secret ? stored.root() : StoredFile.commonFolder(stored.files());
+    Storage storage = stored.storage();
+    String pattern =
+        SqlText.literal(ParquetFile.escaped(storage.address(folder)) + "/**/*.parquet");
+    Set<String> matched =
+        storage.isLocal()
+            ? glob(pattern)
+            : storage.files(folder, name -> false).stream()
+                .map(file -> storage.address(file.path()))
+                .filter(address -> address.endsWith(".parquet"))
+                .collect(toSet());
     return Optional.of(pattern)
         .filter(
             unused -> matched.equals(files.stream().map(ParquetFile::location).collect(toSet())));
+  }
+
+  private Set<String> glob(String pattern) throws SQLException {
+    return session.ask(
+        "FROM glob(" + pattern + ")",
+        rows -> {
+          Set<String> paths = new HashSet<>();
+          while (rows.next()) {
+            paths.add(rows.getString(1));
+          }
+          return paths;
+        });
+  }
+
+  /** Whether DuckDB finds just these columns in the folders of every file's whole address. */
+  private boolean addressesName(Set<String> columns) {
+    return table.files().files().stream()
+        .map(file -> List.of(table.files().storage().address(file.path()).split("/", -1)))
+        .allMatch(
+            parts ->
+                parts.subList(0, parts.size() - 1).stream()
+                    .filter(part -> part.contains("="))
+                    .map(part -> part.substring(0, part.lastIndexOf('=')))
+                    .collect(toSet())
+                    .equals(columns));
   }
 
   /** The table reads {@code k=NULL} as NULL, but DuckDB as a word if the column is text. */
@@ -171,21 +193,26 @@ final class StandaloneSql {
       return Optional.empty();
     }
     Map<String, String> wanted = new HashMap<>(Map.of(file, "VARCHAR"));
-    StringJoiner hive =
-        new StringJoiner(", ", "hive_types = {", "}").setEmptyValue("hive_partitioning = false");
+    Map<String, String> ofFolders = new HashMap<>();
+    StringJoiner hive = new StringJoiner(", ", "hive_types = {", "}").setEmptyValue(NO_HIVE);
     for (TableColumn column : table.schema().columns()) {
       wanted.put(column.name(), column.type().name());
       if (folders.contains(column.name()) && !shadowed) {
+        ofFolders.put(column.name(), column.type().name());
         hive.add(SqlText.literal(column.name()) + ": " + column.type().name());
       }
     }
-    String reader =
-        "read_parquet(%s, %s, filename = %s)"
-            .formatted(paths, hive, file.equals("filename") ? "true" : SqlText.literal(file));
+    String reader = reader(paths, hive.toString(), file);
+    // This DuckDB cannot reach an object store, and a download lies in no folder of the table.
+    boolean local = table.files().storage().isLocal();
+    String tried = local ? reader : reader(ParquetFile.paths(List.of(first)), NO_HIVE, file);
     try {
       Map<String, String> found = new HashMap<>();
+      if (!local && addressesName(ofFolders.keySet())) {
+        found.putAll(ofFolders);
+      }
       session
-          .describe("FROM " + reader)
+          .describe("FROM " + tried)
           .forEach(column -> found.put(column.getKey(), column.getValue()));
       return Optional.of(reader)
           .filter(
@@ -195,5 +222,10 @@ final class StandaloneSql {
     } catch (SQLException e) {
       return Optional.empty();
     }
+  }
+
+  private static String reader(String paths, String hive, String file) {
+    return "read_parquet(%s, %s, filename = %s)"
+        .formatted(paths, hive, file.equals("filename") ? "true" : SqlText.literal(file));
   }
 }
