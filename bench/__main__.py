@@ -20,6 +20,7 @@ from bench import (
     profiling,
     reporting,
     rivals,
+    s3,
     scaling,
     serving,
     soak,
@@ -31,6 +32,7 @@ from bench.harness import ROOT, Benchmark, Settings, jdk_tool
 BENCHMARKS: dict[str, Benchmark] = {
     "serving": serving.run,
     "large-lake": scaling.run,
+    "s3": s3.run,
     "streaming": streaming.run,
     "soak": soak.run,
     "starting": starting.run,
