@@ -5,6 +5,7 @@ import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.ArrowFeed;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.catalog.storage.Leftovers;
 import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
 import java.io.IOException;
@@ -25,6 +26,7 @@ record FolderTarget(Storage storage, String folder) implements Target {
   @Override
   public void replace(
       List<ExportTable> tables, BufferAllocator memory, Consumer<ExportTable> replaced) {
+    Leftovers.clearOwn(storage);
     for (ExportTable table : tables) {
       String file = table.name() + ".parquet";
       try {

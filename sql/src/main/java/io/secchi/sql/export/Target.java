@@ -2,6 +2,7 @@ package io.secchi.sql.export;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.LocalStorage;
+import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.s3.S3Address;
 import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.catalog.storage.s3.S3Storage;
@@ -30,8 +31,7 @@ public sealed interface Target permits FolderTarget, DuckDbTarget, PostgresTarge
         throw SecchiException.invalid(
             "A DuckDB file is changed in place, which S3 cannot do. Give a local file, or a prefix for Parquet files.");
       }
-      return new FolderTarget(
-          new S3Storage(prefix.get(), S3Settings.UNSTATED), prefix.get().toString());
+      return folder(new S3Storage(prefix.get(), S3Settings.UNSTATED), prefix.get().toString());
     }
     // The address is not repeated, since it may hold a password in any form.
     if (address.isBlank() || Passwords.mayBeIn(address)) {
@@ -48,7 +48,12 @@ public sealed interface Target permits FolderTarget, DuckDbTarget, PostgresTarge
       throw SecchiException.invalid(
           address + " is a file. Give a folder, or a DuckDB file whose name ends in .duckdb.");
     }
-    return new FolderTarget(new LocalStorage(path), path.toString());
+    return folder(new LocalStorage(path), path.toString());
+  }
+
+  /** The top of a storage, which messages call by this name. */
+  static Target folder(Storage storage, String name) {
+    return new FolderTarget(storage, name);
   }
 
   private static boolean isDuckDb(String address) {
