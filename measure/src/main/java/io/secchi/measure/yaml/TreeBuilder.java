@@ -70,6 +70,11 @@ final class TreeBuilder {
     return found;
   }
 
+  /** The line of the last value that was read. */
+  Place reached() {
+    return line;
+  }
+
   private Tree value(Event event, int depth) {
     Place place = place(event);
     if (event instanceof AliasEvent alias) {

@@ -37,9 +37,15 @@ public final class YamlFile {
             // Each refill copies the whole of the value that is being read.
             .setBufferSize(text.length() + 1)
             .build();
+    TreeBuilder builder =
+        new TreeBuilder(file, new Parse(settings).parseString(text).iterator(), allowance);
     try {
-      return new TreeBuilder(file, new Parse(settings).parseString(text).iterator(), allowance)
-          .document();
+      return builder.document();
+    } catch (NumberFormatException e) {
+      // The scanner does not explain an escape that is cut short, or is too large for an int.
+      throw builder
+          .reached()
+          .error("This is not valid YAML: an escape on this line or after it names no character.");
     } catch (MarkedYamlEngineException e) {
       String start =
           e.getContextMark().map(mark -> " (from line " + (mark.getLine() + 1) + ")").orElse("");

@@ -1,6 +1,7 @@
 package io.secchi.measure.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.fuzz.FuzzTestBase;
@@ -13,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Any bytes, taken for a connector's config, a tap schema and a pipeline file, are read or get an
@@ -41,6 +44,17 @@ class ConfigFuzzTest extends FuzzTestBase {
     read("c.yml:", () -> ConnectorConfig.parse("c.yml", input, limit, path -> TAP_SCHEMA));
     read("tap.json:", () -> TapSchema.parse("tap.json", input, limit.allowance()));
     read(pipeline + ":", () -> Pipeline.read(pipeline, limit).columnNames());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\\x", "\\u", "\\U", "\\UFFFFFFFF\"", "\\U00110000\""})
+  void anEscapeThatNamesNoCharacterIsRefused(String end) {
+    byte[] config = utf8("location: \"" + end).get(0);
+
+    assertThatThrownBy(
+            () -> ConnectorConfig.parse("c.yml", config, ConfigLimit.DEFAULT, path -> TAP_SCHEMA))
+        .isInstanceOf(SecchiException.class)
+        .hasMessageStartingWith("c.yml:1: This is not valid YAML");
   }
 
   private static void read(String file, Runnable reading) {
