@@ -47,12 +47,25 @@ final class CastSql {
   }
 
   private String exact(ExactType exact) {
+    if (type.isText()) {
+      String text = values.numeral(column);
+      // DuckDB would take some spellings of -0 for some unsigned types.
+      return exact.min().signum() == 0
+          ? "(%s AND NOT starts_with(ltrim(%s), '-'))".formatted(spells(text, exact), text)
+          : spells(text, exact);
+    }
+    // DuckDB's casts between floats and decimals round more than once.
+    if (type.family() == Family.FLOAT && exact.name().startsWith("DECIMAL")) {
+      return spells(DoubleSql.digitsOf(value), exact);
+    }
+    return type.isNumber() || type.family() == Family.BOOLEAN
+        ? roundTrips(exact.name())
+        : is(false);
+  }
+
+  private static String spells(String text, ExactType exact) {
     String target = exact.name();
     int scale = exact.max().scale();
-    if (!type.isText()) {
-      return type.isNumber() || type.family() == Family.BOOLEAN ? roundTrips(target) : is(false);
-    }
-    String text = values.numeral(column);
     // The digits after the point, less trailing zeros and the exponent, must fit the scale.
     String decimals =
         "length(regexp_extract(%1$s, '\\.(\\d*)', 1))"
@@ -73,6 +86,14 @@ final class CastSql {
               cast,
               ValueSql.isWhole(text, "[+-]?\\d{1,38}"),
               "TRY_CAST(%s AS HUGEINT) = TRY_CAST(%s AS HUGEINT)".formatted(cast, text));
+    }
+    if (target.equals("DOUBLE")
+        && ExactType.of(type.name()).filter(ExactType::fitsInDouble).isPresent()) {
+      return is(true);
+    }
+    if (type.family() == Family.DECIMAL) {
+      String nearest = "CAST(CAST(%s AS VARCHAR) AS %s)".formatted(value, target);
+      return "TRY_CAST(%s AS %s) = %s".formatted(DoubleSql.digitsOf(nearest), type.name(), value);
     }
     return type.isNumber() ? roundTrips(target) : is(false);
   }

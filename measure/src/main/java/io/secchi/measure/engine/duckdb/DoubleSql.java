@@ -31,14 +31,15 @@ record DoubleSql(String nearest, String digits, String rounds) {
             "abs(CAST(%s AS DOUBLE)) >= 1e%d".formatted(value, ExactType.DOUBLE_DIGITS));
   }
 
-  /** A fraction stands for its shortest spelling, so that 0.1 equals the decimal 0.1. */
   static DoubleSql ofFloat(String value) {
     String wide = "CAST(" + value + " AS DOUBLE)";
-    return new DoubleSql(
-        wide,
-        "coalesce(CASE WHEN %1$s = trunc(%1$s) THEN CAST(TRY_CAST(%1$s AS HUGEINT) AS VARCHAR) END, CAST(%1$s AS VARCHAR))"
-            .formatted(wide),
-        "false");
+    return new DoubleSql(wide, digitsOf(wide), "false");
+  }
+
+  /** A fraction stands for its shortest spelling, so that 0.1 equals the decimal 0.1. */
+  static String digitsOf(String floating) {
+    return "coalesce(CASE WHEN %1$s = trunc(%1$s) THEN CAST(TRY_CAST(%1$s AS HUGEINT) AS VARCHAR) END, CAST(%1$s AS VARCHAR))"
+        .formatted(floating);
   }
 
   /** The double, or NULL if that is another number. */
