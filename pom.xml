@@ -23,6 +23,7 @@
     <module>sql</module>
     <module>server</module>
     <module>measure</module>
+    <module>spark</module>
     <module>report</module>
     <module>cli</module>
     <module>clients</module>

@@ -29,6 +29,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- Provided keeps it off the class path: Engines loads it from lib/spark when it is asked for. -->
+      <groupId>io.secchi</groupId>
+      <artifactId>secchi-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <!-- The other modules bring newer versions. -->
+        <exclusion><groupId>com.google.code.findbugs</groupId><artifactId>jsr305</artifactId></exclusion>
+        <exclusion><groupId>commons-codec</groupId><artifactId>commons-codec</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -90,6 +102,17 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>spark</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/lib/spark</outputDirectory>
             </configuration>
           </execution>
           <!-- DuckDB's usual jar unpacks its native library at every start. This one finds it beside itself. -->

@@ -6,7 +6,6 @@ import io.secchi.catalog.table.RunColumns.Lifecycle;
 import io.secchi.cli.output.ProgressBar;
 import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
-import io.secchi.measure.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.notify.Notifier;
 import io.secchi.measure.output.RunReport;
 import io.secchi.measure.run.FailOn;
@@ -124,6 +123,14 @@ final class MeasureCommand implements Callable<Integer> {
   RunReport.Format format;
 
   @Option(
+      names = "--engine",
+      defaultValue = Engines.DEFAULT,
+      paramLabel = "ENGINE",
+      description =
+          "duckdb, or the URL of a Spark Connect server, such as sc://host:15002. Default: duckdb.")
+  String engineName;
+
+  @Option(
       names = "--watch",
       description = "Keep running: measure each table when its files change, and all on a cadence.")
   boolean watch;
@@ -150,7 +157,7 @@ final class MeasureCommand implements Callable<Integer> {
     Lifecycle why = Objects.requireNonNullElse(lifecycle, Lifecycle.MANUAL);
     Run run = (at == null ? Run.now(why) : Run.at(at, why)).labelled(labels());
     Request request = request();
-    try (Engine engine = new DuckDbEngine();
+    try (Engine engine = Engines.start(engineName);
         Measurer measurer = new Measurer(lake, engine);
         Notifier notifier =
             new Notifier(

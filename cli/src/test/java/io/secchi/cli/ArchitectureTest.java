@@ -31,14 +31,18 @@ class ArchitectureTest {
         .definedBy("io.secchi.server..")
         .layer("measure")
         .definedBy("io.secchi.measure..")
+        .layer("spark")
+        .definedBy("io.secchi.spark..")
         .layer("report")
         .definedBy("io.secchi.report..")
         .layer("cli")
         .definedBy("io.secchi.cli..")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
+        .whereLayer("spark")
+        .mayNotBeAccessedByAnyLayer()
         .whereLayer("measure")
-        .mayOnlyBeAccessedByLayers("cli")
+        .mayOnlyBeAccessedByLayers("spark", "cli")
         .whereLayer("report")
         .mayOnlyBeAccessedByLayers("cli")
         .whereLayer("server")
@@ -92,6 +96,7 @@ class ArchitectureTest {
     "io.grpc.., io.secchi.server..",
     "org.apache.arrow.flight.., io.secchi.server..",
     "org.apache.calcite.., io.secchi.sql.plan..",
+    "org.apache.spark.., io.secchi.spark..",
     "org.postgresql.., io.secchi.sql.export..",
     "org.snakeyaml.., io.secchi.measure.yaml..",
     "picocli.., io.secchi.cli.."

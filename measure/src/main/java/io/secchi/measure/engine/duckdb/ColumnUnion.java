@@ -76,8 +76,10 @@ final class ColumnUnion {
 
   /** Whether SQL, which ignores letter case, can call the column by its name. */
   boolean isAddressable(String column) {
-    return !column.isEmpty()
-        && column.indexOf(0) < 0
-        && spellings.getOrDefault(Names.fold(column), List.of()).size() < 2;
+    return isIdentifier(column) && spellings.getOrDefault(Names.fold(column), List.of()).size() < 2;
+  }
+
+  static boolean isIdentifier(String column) {
+    return !column.isEmpty() && column.indexOf(0) < 0;
   }
 }

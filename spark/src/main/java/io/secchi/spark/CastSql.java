@@ -1,0 +1,103 @@
+package io.secchi.spark;
+
+import io.secchi.measure.engine.Condition;
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.Target;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.engine.Value;
+import io.secchi.measure.table.DataType;
+import io.secchi.measure.table.DataType.Family;
+import io.secchi.measure.table.TableColumn;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Tests that a cast loses nothing. Spark's own casts round, and read text far more freely. */
+final class CastSql {
+  private static final String MIDNIGHT = "\\d{4}-\\d\\d-\\d\\d(?:[Tt ]00:00(?::00(?:[.,]0++)?)?)?";
+  private static final String CLOCK =
+      "(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:[.,]\\d++)?)?|24:00(?::00(?:[.,](?:0{6}\\d*+|0++))?)?";
+
+  private final ValueSql values;
+  private final TableColumn column;
+  private final DataType type;
+  private final TypeTree tree;
+  private final String value;
+
+  private CastSql(ValueSql values, TableColumn column, TypeTree tree) {
+    this.values = values;
+    this.column = column;
+    this.type = column.type();
+    this.tree = tree;
+    this.value = values.of(column);
+  }
+
+  /** True for a value that converts, and false or NULL for any other. */
+  static String converts(ValueSql values, TypeTree type, Condition.Converts converts) {
+    return new CastSql(values, converts.column(), type).to(converts.target());
+  }
+
+  private String to(Target target) {
+    boolean isBytes = type.family() == Family.OTHER_FLAT;
+    return switch (target.name()) {
+      case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, DECIMAL ->
+          exact(ExactType.of(target).orElseThrow());
+      case FLOAT32, FLOAT64 ->
+          type.isText() || type.isNumber()
+              ? ClusterFunction.FITS_FLOAT.call(
+                  value, Boolean.toString(target.name() == Target.Name.FLOAT32))
+              : is(false);
+      case BOOL -> bool();
+      case STRING ->
+          isBytes ? "is_valid_utf8(CAST(%s AS STRING))".formatted(value) : is(type.isFlat());
+      case BINARY -> is(isBytes || type.isText());
+      case DATE -> date();
+      case TIME ->
+          type.isText() ? SparkSql.isWhole(value, CLOCK) : is(type.family() == Family.TIME_OF_DAY);
+      case TIMESTAMP -> type.isText() ? micros() + " IS NOT NULL" : is(type.isTime());
+      case NULL -> is(false);
+      case LIST -> is(tree.isList());
+      case STRUCT -> is(tree.isStruct());
+      case MAP -> is(tree.isMap());
+    };
+  }
+
+  private String exact(ExactType target) {
+    if (ExactType.of(type.name()).filter(own -> own.fitsIn(target)).isPresent()) {
+      return is(true);
+    }
+    if (type.family() == Family.BOOLEAN) {
+      return target.holds(BigDecimal.ONE) ? is(true) : "NOT " + value;
+    }
+    return type.isText() || type.isNumber()
+        ? ClusterFunction.FITS_EXACT.call(
+            value, target.digits(target.min()) + "BD", target.digits(target.max()) + "BD")
+        : is(false);
+  }
+
+  private String bool() {
+    if (type.isText()) {
+      return SparkSql.isWhole(value, "(?iu:true|false|1|0)");
+    }
+    List<Value.Constant> bits =
+        List.of(new Value.Constant(BigDecimal.ZERO), new Value.Constant(BigDecimal.ONE));
+    return type.isNumber()
+        ? new Comparisons(values).oneOf(new Condition.OneOf(Value.of(column), bits))
+        : is(type.family() == Family.BOOLEAN);
+  }
+
+  private String date() {
+    if (type.isText()) {
+      return SparkSql.isWhole(value, MIDNIGHT) + " AND " + micros() + " IS NOT NULL";
+    }
+    return type.isTime() ? micros() + " % " + HeldTypes.MICROS_PER_DAY + "L = 0" : is(false);
+  }
+
+  private String micros() {
+    return values.finiteMicros(new Value.Time(column, ZoneOffset.UTC));
+  }
+
+  private String is(boolean always) {
+    return always ? value + " IS NOT NULL" : "false";
+  }
+}

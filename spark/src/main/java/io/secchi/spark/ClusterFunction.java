@@ -1,0 +1,86 @@
+package io.secchi.spark;
+
+import io.secchi.catalog.SecchiException;
+import io.secchi.measure.Words;
+import io.secchi.spark.function.AsDouble;
+import io.secchi.spark.function.BytesText;
+import io.secchi.spark.function.ChangeCase;
+import io.secchi.spark.function.FitsExact;
+import io.secchi.spark.function.FitsFloat;
+import io.secchi.spark.function.HasFormat;
+import io.secchi.spark.function.InZone;
+import io.secchi.spark.function.Matches;
+import io.secchi.spark.function.Order;
+import io.secchi.spark.function.TextTime;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+
+/** The functions that a session can give the cluster, and the jar in which they travel. */
+enum ClusterFunction {
+  AS_DOUBLE(AsDouble.class),
+  BYTES_TEXT(BytesText.class),
+  CHANGE_CASE(ChangeCase.class),
+  FITS_EXACT(FitsExact.class),
+  FITS_FLOAT(FitsFloat.class),
+  HAS_FORMAT(HasFormat.class),
+  IN_ZONE(InZone.class),
+  MATCHES(Matches.class),
+  ORDER(Order.class),
+  TEXT_TIME(TextTime.class);
+
+  private final Class<?> code;
+
+  ClusterFunction(Class<?> code) {
+    this.code = code;
+  }
+
+  String sqlName() {
+    return "secchi_" + Words.lower(this);
+  }
+
+  String className() {
+    return code.getName();
+  }
+
+  String call(String... arguments) {
+    return sqlName() + "(" + String.join(", ", arguments) + ")";
+  }
+
+  /** Text in a query may look like a call too, which only costs a registration. */
+  boolean isCalledIn(String sql) {
+    return sql.contains(sqlName() + "(");
+  }
+
+  static byte[] jar() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JarOutputStream jar = new JarOutputStream(bytes)) {
+      addPackage(Matches.class, jar);
+      addPackage(com.google.re2j.Pattern.class, jar);
+    } catch (IOException | URISyntaxException e) {
+      throw SecchiException.unavailable("Cannot read Secchi's own classes", e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void addPackage(Class<?> member, JarOutputStream jar)
+      throws IOException, URISyntaxException {
+    Path source = Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+    String folder = member.getPackageName().replace('.', '/') + "/";
+    try (FileSystem zip = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source);
+        Stream<Path> files =
+            Files.list(zip == null ? source.resolve(folder) : zip.getPath(folder))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        jar.putNextEntry(new JarEntry(folder + file.getFileName()));
+        Files.copy(file, jar);
+      }
+    }
+  }
+}

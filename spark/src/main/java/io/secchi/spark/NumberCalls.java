@@ -1,0 +1,119 @@
+package io.secchi.spark;
+
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.table.DataType.Family;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** DuckDB's arithmetic and its casts of numbers, for {@link PredicateSql}. */
+final class NumberCalls {
+  /** Up to here a double holds each whole number, and so both engines round just once. */
+  private static final long MOST_EXACT = 1L << 53;
+
+  /** The greatest power of ten that a double holds. */
+  private static final int MOST_SCALE = 22;
+
+  private NumberCalls() {}
+
+  /** Empty for any other call. */
+  static Optional<String> sql(String name, List<Operand> operands, TypeTree type) {
+    if (name.endsWith("cast")) {
+      return Optional.ofNullable(cast(operands.get(0), type));
+    }
+    if (operands.isEmpty()
+        || !operands.stream().allMatch(one -> one.expression().type().isNumber())) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+            switch (operands.size()) {
+              case 1 -> ofOne(name, operands.get(0));
+              case 2 -> ofTwo(name, operands.get(0), operands.get(1), type);
+              default -> null;
+            })
+        .map(result -> in(type, result));
+  }
+
+  private static @Nullable String ofOne(String name, Operand number) {
+    return switch (name) {
+      case "-", "+" -> name + " " + number;
+      case "abs" -> "abs(" + number + ")";
+      case "isnan" -> SparkSql.onlyWhere(number + " IS NOT NULL", "isnan(" + number + ")");
+      case "isfinite" -> HeldTypes.isFinite(number.sql(), number.type());
+      default -> null;
+    };
+  }
+
+  private static @Nullable String ofTwo(String name, Operand a, Operand b, TypeTree type) {
+    boolean isWhole = type.family() == Family.INTEGER;
+    return switch (name) {
+      case "+", "-", "*" -> a + " " + name + " " + b;
+      case "%" -> isWhole ? a + " % " + b : null;
+      case "//" -> isWhole ? a + " DIV " + b : null;
+      // Spark fails at a zero, where DuckDB gives NaN or the infinity of its sign.
+      case "/" ->
+          type.family() == Family.FLOAT
+              ? "CASE WHEN %2$s = 0 THEN %1$s * pow(%2$s, -1) ELSE %1$s / %2$s END".formatted(a, b)
+              : null;
+      default -> null;
+    };
+  }
+
+  /** Only casts that round as DuckDB's do, or not at all. */
+  private static @Nullable String cast(Operand from, TypeTree to) {
+    if (to.name().equals("VARCHAR")) {
+      return from.is(Family.TEXT) || from.is(Family.INTEGER) || from.is(Family.BOOLEAN)
+          ? SparkSql.cast(from.sql(), "STRING")
+          : null;
+    }
+    if (from.is(Family.BOOLEAN) || from.is(Family.FLOAT)) {
+      boolean widens =
+          from.is(Family.FLOAT) ? to.name().equals("DOUBLE") : to.family() == Family.INTEGER;
+      return widens ? SparkSql.cast(from.sql(), HeldTypes.of(to)) : null;
+    }
+    ExactType exact = ExactType.of(from.type().name()).orElse(null);
+    if (exact == null) {
+      return null;
+    }
+    if (to.family() == Family.FLOAT) {
+      return floating(from, exact, to);
+    }
+    return ExactType.of(to.name())
+        .filter(target -> target.max().scale() >= exact.max().scale())
+        .map(target -> in(to, from.sql()))
+        .orElse(null);
+  }
+
+  private static @Nullable String floating(Operand from, ExactType exact, TypeTree to) {
+    String cast = SparkSql.cast(from.sql(), to.name());
+    int scale = exact.max().scale();
+    if (!HeldTypes.of(from.type()).startsWith("DECIMAL")) {
+      return cast;
+    }
+    if (to.name().equals("FLOAT") || scale > MOST_SCALE) {
+      return null;
+    }
+    return exact.fitsInDouble()
+        ? cast
+        : QueryFailure.unlessSql(
+            "abs(%s) > %sBD".formatted(from, BigDecimal.valueOf(MOST_EXACT, scale).toPlainString()),
+            "The SQL makes a double of a number with too many digits, which Spark would round in another way.",
+            cast);
+  }
+
+  /** A result in its type. One that is too large for it fails, as on DuckDB. */
+  private static String in(TypeTree type, String result) {
+    String cast = SparkSql.cast(result, HeldTypes.of(type));
+    return ExactType.of(type.name())
+        .filter(exact -> exact.min().signum() == 0)
+        .map(
+            unsigned ->
+                QueryFailure.unlessSql(
+                    "%s NOT BETWEEN 0 AND %sBD".formatted(cast, unsigned.max()),
+                    "The SQL gives a number that %s does not hold.".formatted(type.name()),
+                    cast))
+        .orElse(cast);
+  }
+}

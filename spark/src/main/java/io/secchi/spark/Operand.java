@@ -1,0 +1,45 @@
+package io.secchi.spark;
+
+import io.secchi.measure.engine.Expression;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.table.DataType.Family;
+import java.util.Map;
+import java.util.Optional;
+
+/** A part of a config's SQL, and Spark's SQL for its held value. */
+record Operand(Expression expression, String sql) {
+  /** Without the types inside it. */
+  static TypeTree typeOf(Expression expression) {
+    return new TypeTree(expression.type().family(), expression.type().name(), Map.of());
+  }
+
+  static boolean isFlat(TypeTree type) {
+    return type.family() == Family.OTHER_FLAT
+        ? type.name().equals("BLOB") || type.name().equals(TimeCalls.INTERVAL)
+        : type.family() != Family.NESTED;
+  }
+
+  TypeTree type() {
+    return typeOf(expression);
+  }
+
+  boolean isFlat() {
+    return isFlat(type());
+  }
+
+  boolean is(Family family) {
+    return expression.type().family() == family;
+  }
+
+  /** Empty unless it is a constant of that class. */
+  <T> Optional<T> constant(Class<T> kind) {
+    return expression instanceof Expression.Constant constant
+        ? constant.value().filter(kind::isInstance).map(kind::cast)
+        : Optional.empty();
+  }
+
+  @Override
+  public String toString() {
+    return sql;
+  }
+}

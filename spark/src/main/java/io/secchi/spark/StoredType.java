@@ -1,0 +1,142 @@
+package io.secchi.spark;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.secchi.catalog.Names;
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.Outline;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.table.DataType.Family;
+import io.secchi.measure.table.FieldType;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * A type in a file: how Spark reads it, and how that becomes its {@link HeldTypes held type}.
+ *
+ * @param parquet as the file's schema states it
+ * @param type as the table's schema would name it
+ */
+record StoredType(FieldType parquet, TypeTree type) {
+  private static final long NANOS_PER_MILLI = 1_000_000;
+
+  static StoredType of(Outline.Stored source) {
+    return new StoredType(source.column().type(), source.type());
+  }
+
+  /** Whether Spark can tell its values apart. Of any other type it can only count the NULLs. */
+  boolean isLegible() {
+    return switch (parquet.name()) {
+      case FLOAT16 -> false;
+      case DECIMAL -> type.family() == Family.DECIMAL;
+      case LIST -> type.isList() && part(0).isLegible();
+      case MAP -> type.isMap() && part(0).isLegible() && part(1).isLegible();
+      case STRUCT ->
+          type.isStruct()
+              && type.parts().size() == parquet.fields().size()
+              && IntStream.range(0, type.parts().size()).allMatch(index -> part(index).isLegible());
+      case BINARY -> Set.of("BLOB", "UUID").contains(type.name());
+      default -> type.family() != Family.OTHER_FLAT && type.family() != Family.NESTED;
+    };
+  }
+
+  /** Whether two fields of a struct in it differ only in letter case. */
+  static boolean hasCaseTwins(Collection<String> names, Collection<FieldType> types) {
+    return names.stream().map(Names::fold).distinct().count() < names.size()
+        || types.stream()
+            .anyMatch(type -> hasCaseTwins(type.fields().keySet(), type.fields().values()));
+  }
+
+  /** The type that Spark's reader is asked for. */
+  String readAs() {
+    return switch (parquet.name()) {
+      case INT8 -> "TINYINT";
+      case INT16, UINT8 -> "SMALLINT";
+      case INT32, UINT16, DATE, NULL -> "INT";
+      case INT64, UINT32, DURATION -> "BIGINT";
+      case UINT64 -> "DECIMAL(20,0)";
+      case FLOAT32 -> "FLOAT";
+      case FLOAT64 -> "DOUBLE";
+      case DECIMAL ->
+          requireNonNull(parquet.precision()) > ExactType.MAX_DIGITS
+              ? "BINARY"
+              : "DECIMAL(%d,%d)".formatted(parquet.precision(), parquet.scale());
+      case BOOL -> "BOOLEAN";
+      case STRING -> "STRING";
+      case BINARY, FLOAT16 -> "BINARY";
+      case TIME -> "ms".equals(parquet.unit()) ? "INT" : "BIGINT";
+      case TIMESTAMP -> isInt96() ? "TIMESTAMP" : "BIGINT";
+      case LIST -> "ARRAY<" + part(0).readAs() + ">";
+      case MAP -> "MAP<" + part(0).readAs() + ", " + part(1).readAs() + ">";
+      case STRUCT ->
+          IntStream.range(0, parquet.fields().size())
+              .mapToObj(index -> SparkSql.identifier(name(index)) + ": " + part(index).readAs())
+              .collect(joining(", ", "STRUCT<", ">"));
+    };
+  }
+
+  /** A legible value as it was read, in its held type. {@code file} gives its file's path. */
+  String held(String value, String file) {
+    if (type.isStruct() && !parquet.fields().keySet().equals(type.parts().keySet())) {
+      // Fields that differ only in letter case have other names in the table.
+      Map<String, String> fields = new LinkedHashMap<>();
+      for (String name : type.parts().keySet()) {
+        fields.put(name, part(fields.size()).held(Nested.field(value, name(fields.size())), file));
+      }
+      return Nested.struct(value, fields);
+    }
+    return switch (parquet.name()) {
+      case LIST, MAP, STRUCT ->
+          Nested.map(value, type, (index, inner) -> part(index).held(inner, file));
+      case STRING ->
+          "CASE WHEN NOT is_valid_utf8(%1$s) THEN %2$s ELSE %1$s END"
+              .formatted(value, QueryFailure.badTextSql(file));
+      case BINARY ->
+          type.family() == Family.TEXT
+              ? "regexp_replace(lower(hex(%s)), '^(.{8})(.{4})(.{4})(.{4})', '$1-$2-$3-$4-')"
+                  .formatted(value)
+              : value;
+      case TIME -> "(%s * %dL)".formatted(value, nanosPerUnit());
+      case TIMESTAMP -> timestamp(value);
+      default -> value;
+    };
+  }
+
+  private String timestamp(String value) {
+    if (isInt96()) {
+      return "unix_micros(" + value + ")";
+    }
+    return nanosPerUnit() == NANOS_PER_MILLI
+        ? HeldTypes.keepingInfinity(value, type, value + " * 1000L")
+        : value;
+  }
+
+  /** Its unit is nanoseconds, of which both engines keep the microseconds. */
+  private boolean isInt96() {
+    return "ns".equals(parquet.unit()) && !HeldTypes.hasNanos(type);
+  }
+
+  private long nanosPerUnit() {
+    return switch (requireNonNull(parquet.unit())) {
+      case "ms" -> NANOS_PER_MILLI;
+      case "us" -> HeldTypes.NANOS_PER_MICRO;
+      default -> 1;
+    };
+  }
+
+  private String name(int position) {
+    return List.copyOf(parquet.fields().keySet()).get(position);
+  }
+
+  /** Where the two types disagree, the column is not legible, and only its Parquet type counts. */
+  private StoredType part(int position) {
+    return new StoredType(
+        requireNonNull(parquet.fields().get(name(position))),
+        position < type.parts().size() ? type.part(position) : type);
+  }
+}

@@ -1,0 +1,167 @@
+package io.secchi.spark;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.secchi.catalog.storage.StoredFile;
+import io.secchi.measure.Words;
+import io.secchi.measure.engine.Outline;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.table.TableColumn;
+import io.secchi.measure.table.TableFiles;
+import io.secchi.measure.table.TableSchema;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A table's files as one query, with each column in its {@link HeldTypes held type}. */
+final class TableView {
+  private final String name;
+  private final TableFiles files;
+  private final Outline outline;
+  private final Widening widening;
+  private final List<GroupSql> groups = new ArrayList<>();
+  private final Map<String, StoredFile> filesByPath = new HashMap<>();
+  private final Map<String, String> heldNames = new HashMap<>();
+  private final Map<String, String> predicates = new HashMap<>();
+
+  /** The columns of which Spark can only count the NULLs. They are held as true or NULL. */
+  private final Set<String> illegible = new HashSet<>();
+
+  TableView(String name, ClusterUrl url, TableFiles files, Outline outline, ZoneId zone) {
+    this.name = name;
+    this.files = files;
+    this.outline = outline;
+    this.widening = new Widening(name, zone);
+    for (Outline.Group group : outline.groups()) {
+      List<String> paths = new ArrayList<>();
+      for (StoredFile file : group.files()) {
+        String path = url.pathOf(files.storage().uri(file.path()));
+        paths.add(path);
+        filesByPath.put(Plans.glob(path), file);
+        filesByPath.put(GroupSql.reported(path), file);
+      }
+      groups.add(new GroupSql(name + "_files_" + groups.size(), group, paths));
+      group
+          .sources()
+          .forEach(
+              (column, source) -> {
+                if (source instanceof Outline.Stored own && !StoredType.of(own).isLegible()) {
+                  illegible.add(column);
+                }
+              });
+    }
+    outline
+        .schema()
+        .columns()
+        .forEach(column -> heldNames.put(column.name(), name + "_" + heldNames.size()));
+  }
+
+  String name() {
+    return name;
+  }
+
+  String root() {
+    return files.root();
+  }
+
+  long bytes() {
+    return files.bytes();
+  }
+
+  long declaredRows() {
+    return outline.groups().stream().mapToLong(Outline.Group::rows).sum();
+  }
+
+  TableSchema schema() {
+    return outline.schema();
+  }
+
+  /** A config's SQL. Each query gets the same text, and so the same {@code now()}. */
+  String predicate(String sql) {
+    return predicates.computeIfAbsent(sql, unused -> PredicateSql.of(this, sql));
+  }
+
+  TypeTree type(TableColumn column) {
+    return outline.type(column);
+  }
+
+  /** Whether Spark must mind letter case to read the files. */
+  boolean hasCaseTwins() {
+    return groups.stream().anyMatch(GroupSql::hasCaseTwins);
+  }
+
+  boolean widenedDate(TableColumn column) {
+    return widening.widenedDate(column);
+  }
+
+  List<Plans.Reader> readers() {
+    return groups.stream().map(GroupSql::reader).toList();
+  }
+
+  String query() {
+    List<TableColumn> columns = outline.schema().columns();
+    return groups.stream()
+        .map(
+            group ->
+                group.select(
+                    columns.stream()
+                        .map(column -> held(group, column) + " AS " + nullable(column))
+                        .toList()))
+        .collect(joining("\nUNION ALL\n"));
+  }
+
+  /** A column or a field in its held type. */
+  String sql(TableColumn column) {
+    if (illegible.contains(column.path().get(0))) {
+      throw QueryFailure.refusal(
+          "Column %s is stored in a type whose values Spark cannot read.".formatted(column));
+    }
+    String sql = requireNonNull(heldNames.get(column.path().get(0)));
+    for (String field : column.path().subList(1, column.path().size())) {
+      sql = Nested.field(sql, field);
+    }
+    return sql;
+  }
+
+  /** Something that is NULL just where the column is. */
+  String nullable(TableColumn column) {
+    return column.path().size() == 1 ? requireNonNull(heldNames.get(column.name())) : sql(column);
+  }
+
+  /** Why this table cannot be read, if that is what a query failed on. */
+  Optional<String> fault(QueryFailure failure) {
+    return failure
+        .misfitIn(name)
+        .or(
+            () ->
+                failure
+                    .file()
+                    .map(path -> filesByPath.get(path.replaceFirst("^file:///", "file:/")))
+                    .map(
+                        file ->
+                            file.path()
+                                + " cannot be read: "
+                                + Words.sentence(failure.fileFault())));
+  }
+
+  /** Spark escapes a path in ways in which masking would not find a masked folder's value. */
+  String withoutPaths(String message) {
+    return message.replaceFirst("\\b\\w+:/.*", "a file of the table.");
+  }
+
+  private String held(GroupSql group, TableColumn column) {
+    Optional<Outline.Source> source = group.source(column);
+    if (illegible.contains(column.name())) {
+      return SparkSql.onlyWhere(source.map(group::asRead).orElse("NULL") + " IS NOT NULL", "true");
+    }
+    return source
+        .map(own -> widening.widen(group.held(own), own.type(), type(column), column.path()))
+        .orElseGet(() -> SparkSql.cast("NULL", HeldTypes.of(type(column))));
+  }
+}

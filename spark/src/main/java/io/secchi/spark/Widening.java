@@ -1,0 +1,103 @@
+package io.secchi.spark;
+
+import io.secchi.catalog.Names;
+import io.secchi.measure.engine.ExactType;
+import io.secchi.measure.engine.Refusals;
+import io.secchi.measure.engine.TypeTree;
+import io.secchi.measure.table.DataType.Family;
+import io.secchi.measure.table.TableColumn;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Brings a file's held values to the type that the table has for them, or refuses them. */
+final class Widening {
+  private final String view;
+  private final ZoneId zone;
+  private final Set<List<String>> widenedDates = new HashSet<>();
+
+  Widening(String view, ZoneId zone) {
+    this.view = view;
+    this.zone = zone;
+  }
+
+  /** Whether a timestamp is a date in some file. */
+  boolean widenedDate(TableColumn column) {
+    return widenedDates.contains(column.path());
+  }
+
+  String widen(String value, TypeTree from, TypeTree to, List<String> path) {
+    if (from.name().equals(to.name())) {
+      return value;
+    }
+    if (from.family() == Family.NULL) {
+      return SparkSql.cast("NULL", HeldTypes.of(to));
+    }
+    if (to.isStruct()) {
+      return struct(value, from, to, path);
+    }
+    return switch (to.family()) {
+      case NESTED ->
+          Nested.map(
+              value, to, (index, part) -> widen(part, from.part(index), to.part(index), path));
+      case LOCAL_TIME, INSTANT -> timestamp(value, from, to, path);
+      case INTEGER, DECIMAL, FLOAT -> number(value, from, to, path);
+      default -> value;
+    };
+  }
+
+  private String timestamp(String value, TypeTree from, TypeTree to, List<String> path) {
+    if (from.family() == Family.DATE) {
+      widenedDates.add(path);
+    }
+    String micros = HeldTypes.micros(value, from);
+    return HeldTypes.keepingInfinity(
+        value,
+        from,
+        to.family() == Family.INSTANT && from.family() != Family.INSTANT
+            ? HeldTypes.inZone(micros, zone)
+            : micros);
+  }
+
+  private String number(String value, TypeTree from, TypeTree to, List<String> path) {
+    if (from.family() == Family.FLOAT) {
+      return ClusterFunction.AS_DOUBLE.call(value);
+    }
+    ExactType exact = ExactType.of(from.name()).orElseThrow();
+    String cast = SparkSql.cast(value, HeldTypes.of(to));
+    if (ExactType.of(to.name()).map(exact::fitsIn).orElse(exact.fitsInDouble())) {
+      return cast;
+    }
+    return SparkSql.onlyWhere(
+        value + " IS NOT NULL",
+        "coalesce(%s, %s)"
+            .formatted(
+                to.family() == Family.FLOAT ? ClusterFunction.AS_DOUBLE.call(value) : "TRY_" + cast,
+                QueryFailure.misfitSql(view, Refusals.misfit(path, from.name(), to.name()))));
+  }
+
+  private String struct(String value, TypeTree from, TypeTree to, List<String> path) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    to.parts()
+        .forEach(
+            (name, type) ->
+                fields.put(
+                    name,
+                    from.parts().entrySet().stream()
+                        .filter(own -> Names.fold(own.getKey()).equals(Names.fold(name)))
+                        .findFirst()
+                        .map(
+                            own ->
+                                widen(
+                                    Nested.field(value, own.getKey()),
+                                    own.getValue(),
+                                    type,
+                                    Stream.concat(path.stream(), Stream.of(name)).toList()))
+                        .orElseGet(() -> SparkSql.cast("NULL", HeldTypes.of(type)))));
+    return Nested.struct(value, fields);
+  }
+}

@@ -1,0 +1,2 @@
+/** The engine that measures on a Spark cluster, through Spark Connect. */
+package io.secchi.spark;

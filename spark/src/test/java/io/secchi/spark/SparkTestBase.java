@@ -1,0 +1,88 @@
+package io.secchi.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.secchi.catalog.Layout;
+import io.secchi.catalog.table.RunColumns;
+import io.secchi.measure.MeasureTestBase;
+import io.secchi.measure.ProviderLake;
+import io.secchi.measure.engine.Engine;
+import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Run;
+import io.secchi.measure.run.TableResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Gives each test an empty lake, and all of them one server and one engine. */
+@ExtendWith(SparkTestBase.Shared.class)
+abstract class SparkTestBase extends MeasureTestBase {
+  static int port;
+  static Engine spark;
+
+  static final class Shared implements BeforeAllCallback {
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+      if (spark != null) {
+        return;
+      }
+      // The store closes these after the last test, in the opposite order.
+      ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
+      port = Integer.getInteger("secchi.spark.port", 0);
+      if (port == 0) {
+        Path folder = Files.createTempDirectory("secchi-spark-");
+        store.put(folder, (AutoCloseable) () -> delete(folder));
+        SparkServer server = new SparkServer(folder, "local[2]");
+        store.put(server, server);
+        port = server.port();
+      }
+      spark = new SparkEngines().connect("sc://127.0.0.1:" + port);
+      store.put(spark, spark);
+    }
+  }
+
+  /** Measures {@code c.t} on each engine from an empty catalog, and demands the same results. */
+  List<TableResult> onBoth() throws IOException {
+    List<TableResult> expected = on(lake.engine());
+    List<TableResult> actual = on(spark);
+    Agreement.require(actual, expected);
+    return actual;
+  }
+
+  TableResult.Measured measuredOnBoth() throws IOException {
+    return measured(onBoth());
+  }
+
+  List<TableResult> on(Engine engine) throws IOException {
+    for (String stored : List.of(Layout.CATALOG, ".data")) {
+      delete(lake.path(stored));
+    }
+    try (Measurer measurer = new Measurer(lake.sidecars().lake(), engine)) {
+      Run run = Run.at(Instant.parse(ProviderLake.NOW), RunColumns.Lifecycle.MANUAL);
+      return measurer.run(lake.providers(), List.of("c.t"), run, result -> {});
+    }
+  }
+
+  static TableResult.Measured measured(List<TableResult> results) {
+    assertThat(results).singleElement().isInstanceOf(TableResult.Measured.class);
+    return (TableResult.Measured) results.get(0);
+  }
+
+  static String refusal(List<TableResult> results) {
+    assertThat(results).singleElement().isInstanceOf(TableResult.Unmeasured.class);
+    return ((TableResult.Unmeasured) results.get(0)).reason();
+  }
+
+  private static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+}
