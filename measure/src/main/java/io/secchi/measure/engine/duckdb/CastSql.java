@@ -63,6 +63,26 @@ final class CastSql {
         : is(false);
   }
 
+  /** Text as a decimal, or NULL. DuckDB's own cast misjudges the size of one with an exponent. */
+  static String decimalOf(String text, String type) {
+    String digits = "ltrim(replace(regexp_extract(%s, '[\\d.]+'), '.', ''), '0')".formatted(text);
+    String whole =
+        "length(%s) - length(regexp_extract(%s, '\\.(\\d*)', 1)) + %s"
+            .formatted(digits, text, exponent(text));
+    // More zeros on either side than any decimal has digits.
+    String padded = "(repeat('0', 40) || %s || repeat('0', 40))".formatted(digits);
+    String point = "CAST(40 + greatest(-39, least(39, %s)) AS INTEGER)".formatted(whole);
+    return """
+        TRY_CAST(CASE WHEN regexp_matches(%1$s, '[eE]')
+          THEN regexp_extract(%1$s, '^ *(-?)', 1) || left(%2$s, %3$s) || '.' || substr(%2$s, %3$s + 1)
+          ELSE %1$s END AS %4$s)"""
+        .formatted(text, padded, point, type);
+  }
+
+  private static String exponent(String text) {
+    return "coalesce(TRY_CAST(regexp_extract(%s, '[eE]([+-]?\\d+)', 1) AS DOUBLE), 0)".formatted(text);
+  }
+
   private static String spells(String text, ExactType exact) {
     String target = exact.name();
     int scale = exact.max().scale();
@@ -70,9 +90,13 @@ final class CastSql {
     String decimals =
         "length(regexp_extract(%1$s, '\\.(\\d*)', 1))"
             + " - length(regexp_extract(replace(regexp_extract(%1$s, '[\\d.]+'), '.', ''), '0*$'))"
-            + " - coalesce(TRY_CAST(regexp_extract(%1$s, '[eE]([+-]?\\d+)', 1) AS INTEGER), 0)";
-    return "(%s AND TRY_CAST(%s AS %s) IS NOT NULL AND (%s <= %d OR NOT regexp_matches(%s, '^[^eE]*[1-9]')))"
-        .formatted(ValueSql.isNumber(text), text, target, decimals.formatted(text), scale, text);
+            + " - %2$s";
+    String cast =
+        target.startsWith("DECIMAL")
+            ? decimalOf(text, target)
+            : "TRY_CAST(%s AS %s)".formatted(text, target);
+    return "(%s AND %s IS NOT NULL AND (%s <= %d OR NOT regexp_matches(%s, '^[^eE]*[1-9]')))"
+        .formatted(ValueSql.isNumber(text), cast, decimals.formatted(text, exponent(text)), scale, text);
   }
 
   /** Text may round to the nearest float, as any decimal fraction must, but not overflow. */

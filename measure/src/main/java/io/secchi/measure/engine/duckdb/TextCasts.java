@@ -86,8 +86,7 @@ final class TextCasts {
                   .formatted(text, "ns".equals(column.type().unit()) ? "TIME_NS" : "TIME"));
       case TIMESTAMP -> inUnit(column.type(), timestamp(column));
       case DECIMAL ->
-          "TRY_CAST(%s AS DECIMAL(%d, %d))"
-              .formatted(values.numeral(cell), target.precision(), target.scale());
+          CastSql.decimalOf(values.numeral(cell), ExactType.of(target).orElseThrow().name());
       default -> "TRY_CAST(%s AS %s)".formatted(values.numeral(cell), name(column.type()));
     };
   }
