@@ -80,7 +80,8 @@ final class CastSql {
   }
 
   private static String exponent(String text) {
-    return "coalesce(TRY_CAST(regexp_extract(%s, '[eE]([+-]?\\d+)', 1) AS DOUBLE), 0)".formatted(text);
+    return "coalesce(TRY_CAST(regexp_extract(%s, '[eE]([+-]?\\d+)', 1) AS DOUBLE), 0)"
+        .formatted(text);
   }
 
   private static String spells(String text, ExactType exact) {
@@ -96,7 +97,8 @@ final class CastSql {
             ? decimalOf(text, target)
             : "TRY_CAST(%s AS %s)".formatted(text, target);
     return "(%s AND %s IS NOT NULL AND (%s <= %d OR NOT regexp_matches(%s, '^[^eE]*[1-9]')))"
-        .formatted(ValueSql.isNumber(text), cast, decimals.formatted(text, exponent(text)), scale, text);
+        .formatted(
+            ValueSql.isNumber(text), cast, decimals.formatted(text, exponent(text)), scale, text);
   }
 
   /** Text may round to the nearest float, as any decimal fraction must, but not overflow. */

@@ -39,7 +39,10 @@ final class TotalsSql {
               .formatted(wide, DECIMAL);
     } else if (column.type().isText()) {
       exact =
-          "CASE WHEN %s THEN %s END".formatted(CastSql.converts(values, column, DIGITS), CastSql.decimalOf(values.numeral(column), DECIMAL));
+          "CASE WHEN %s THEN %s END"
+              .formatted(
+                  CastSql.converts(values, column, DIGITS),
+                  CastSql.decimalOf(values.numeral(column), DECIMAL));
     }
     return session.scan(
         """
