@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.secchi.catalog.Minio;
+import io.secchi.catalog.NeedsMinio;
+import io.secchi.catalog.S3Proxy;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Profiles;
 import io.secchi.catalog.table.Row;
@@ -15,6 +18,7 @@ import io.secchi.measure.engine.Measurement;
 import io.secchi.measure.engine.Relation;
 import io.secchi.measure.run.TableResult;
 import io.secchi.measure.table.TableFiles;
+import io.secchi.measure.table.TableFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,6 +119,32 @@ class SparkEngineTest extends SparkTestBase {
       assertThatThrownBy(() -> relation.measure(rows))
           .hasMessage(
               "providers/c/t/part-0.parquet cannot be read: at this path Spark finds a file of another size or modification time.");
+    }
+  }
+
+  /** pyspark has no S3A, so this goes as far as the cluster's first look at the files. */
+  @Test
+  @NeedsMinio
+  void ofATableInS3OnlyTheFootersAreFetched() throws IOException {
+    Path file = lake.table("t", "SELECT md5(i::VARCHAR) AS hash FROM range(50000) AS rows(i)");
+    String address = Minio.shared().newLake();
+    Minio.shared().put(address, "t/a.parquet", file);
+
+    try (S3Proxy proxy = new S3Proxy()) {
+      TableFiles files = TableFolder.files(Minio.storage(address), "t");
+
+      assertThatThrownBy(() -> spark.open(files, ZoneOffset.UTC))
+          .hasMessageStartingWith("Spark cannot read t: ")
+          .hasMessageContaining("S3AFileSystem not found");
+      assertThat(proxy.take())
+          .filteredOn(S3Proxy.kind("GET"))
+          .isNotEmpty()
+          .allSatisfy(
+              request ->
+                  assertThat(
+                          Long.parseLong(
+                              request.header("Range").orElseThrow().split("[=-]", -1)[1]))
+                      .isGreaterThan(Files.size(file) / 2));
     }
   }
 

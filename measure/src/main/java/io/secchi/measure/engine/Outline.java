@@ -43,7 +43,7 @@ public interface Outline extends AutoCloseable {
   List<Group> groups();
 
   /**
-   * As {@link Relation#listingSql}. There is none if the offenders hold SQL that DuckDB cannot run.
+   * As {@link Relation#listingSql}. There is none for files in S3, which would be downloaded.
    *
    * @param outlines of the tables that the offenders refer to
    */

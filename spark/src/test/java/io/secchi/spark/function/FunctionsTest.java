@@ -168,7 +168,8 @@ class FunctionsTest extends MeasureTestBase {
     List<Double> numbers =
         DoubleStream.concat(
                 random.longs(ROWS).mapToDouble(Double::longBitsToDouble).filter(Double::isFinite),
-                DoubleStream.of(2e23, 0x1p-44, Double.MIN_VALUE, Double.MAX_VALUE, 0.1))
+                DoubleStream.of(
+                    Double.parseDouble("2e23"), 0x1p-44, Double.MIN_VALUE, Double.MAX_VALUE, 0.1))
             .boxed()
             .toList();
     table(

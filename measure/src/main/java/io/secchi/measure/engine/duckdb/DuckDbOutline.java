@@ -87,9 +87,7 @@ final class DuckDbOutline implements Outline {
       return Optional.empty();
     }
     Condition rows = offenders.rows().referringTo(other -> others.apply(other).relation());
-    return new Predicates(session, relation().name()).fault(rows).isPresent()
-        ? Optional.empty()
-        : relation().listingSql(new Offenders(rows, List.of(), offenders.sparedKey()), isSecret);
+    return relation().listingSql(new Offenders(rows, List.of(), offenders.sparedKey()), isSecret);
   }
 
   @Override
