@@ -3,12 +3,15 @@ package io.secchi.cli;
 import io.secchi.server.SecchiServer;
 import java.io.PrintWriter;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What {@code serve} and {@code demo} share: the lines that tell people how to connect, and the
  * wait.
  */
 final class Serving implements AutoCloseable {
+  private static final long TRIM_SECONDS = 5;
+
   private final CountDownLatch stopRequested = new CountDownLatch(1);
   private final CountDownLatch stopped = new CountDownLatch(1);
 
@@ -32,6 +35,10 @@ final class Serving implements AutoCloseable {
 
   /** Returns on SIGTERM or Ctrl-C. */
   void awaitStop() {
+    boolean trimming = true;
+    while (trimming && !waitFor(stopRequested, TRIM_SECONDS)) {
+      trimming = NativeHeap.trim();
+    }
     waitFor(stopRequested);
   }
 
@@ -41,10 +48,16 @@ final class Serving implements AutoCloseable {
   }
 
   private static void waitFor(CountDownLatch latch) {
+    boolean unused = waitFor(latch, Long.MAX_VALUE);
+  }
+
+  /** False if the time ran out. */
+  private static boolean waitFor(CountDownLatch latch, long seconds) {
     try {
-      latch.await();
+      return latch.await(seconds, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+      return true;
     }
   }
 }
