@@ -1,5 +1,6 @@
 package io.secchi.sql.cache;
 
+import io.secchi.catalog.Folders;
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.table.Row;
@@ -8,6 +9,7 @@ import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.CatalogColumn;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.SystemColumns;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -27,6 +29,9 @@ public final class CacheDatabase implements AutoCloseable {
     private Snapshot() {}
   }
 
+  /** Unless told, DuckDB spills until the disk is nearly full, and the cache cannot be updated. */
+  private static final int SPILL_PER_MEMORY = 16;
+
   private final DuckDBConnection root;
   private final BufferAllocator memory;
 
@@ -39,13 +44,20 @@ public final class CacheDatabase implements AutoCloseable {
   }
 
   static CacheDatabase open(Path folder, Limits limits, BufferAllocator memory)
-      throws SQLException {
+      throws SQLException, IOException {
+    // A process that was killed leaves what it had spilled.
+    Path spill = folder.resolve("spill");
+    Folders.delete(spill);
     DuckDBConnection root =
         DuckDb.inFile(
             folder.resolve(Layout.CATALOG + ".duckdb"),
             Map.of(
                 "memory_limit",
                 limits.engineMemoryBytes() + "B",
+                "temp_directory",
+                spill.toAbsolutePath().toString(),
+                "max_temp_directory_size",
+                SPILL_PER_MEMORY * limits.engineMemoryBytes() + "B",
                 "errors_as_json",
                 "true",
                 DuckDBDriver.JDBC_STREAM_RESULTS,

@@ -41,8 +41,9 @@ final class Transaction implements AutoCloseable {
     }
   }
 
+  /** Makes the table anew, since one in memory keeps its deleted rows for a long time. */
   void replace(String table, List<Column<?>> columns, List<Row> rows) throws SQLException {
-    execute("DELETE FROM " + table);
+    execute("CREATE OR REPLACE TABLE " + table + " (" + SqlText.definitions(columns) + ")");
     insert(table, columns, rows);
   }
 
