@@ -4,10 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.TestEngine.Answer;
+import io.secchi.sql.request.Cancellation;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
+import io.secchi.sql.schema.CatalogTable;
+import io.secchi.sql.schema.Source;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -49,13 +56,42 @@ class GrantsPropertyTest {
    * same user asks both lakes.
    */
   @Property(seed = "20264", tries = 120, shrinking = ShrinkingMode.OFF)
-  void probesHaveTheSameAnswerOrError(@ForAll("probe") String sql) {
-    Object outcome = outcome(shared, TenantLake.ANA, sql);
+  void probesHaveTheSameAnswerOrError(@ForAll("probe") String sql, @ForAll boolean values) {
+    // Without values, EXPLAIN names views by a key that each server draws for itself.
+    Assume.that(values || !sql.startsWith("EXPLAIN"));
+    Session user =
+        Session.of("analyst", new Grants(TenantLake.ANA.grants().connectors(), values, false));
+    Object outcome = outcome(shared, user, sql);
 
-    assertThat(outcome).isEqualTo(outcome(own, TenantLake.ANA, sql));
+    assertThat(outcome).isEqualTo(outcome(own, user, sql));
     Statistics.collect(outcome instanceof Answer);
     Statistics.coverage(
         answered -> answered.check(true).percentage(share -> share > 25 && share < 75));
+  }
+
+  /** Otherwise the probes would pass whether or not anything is hidden. */
+  @Property(seed = "20265", tries = 30, shrinking = ShrinkingMode.OFF)
+  void probesTellTheLakesApartWhereNothingIsHidden(@ForAll("probe") String sql) {
+    Statistics.collect(
+        outcome(shared, Session.DEFAULT, sql).equals(outcome(own, Session.DEFAULT, sql)));
+    Statistics.coverage(same -> same.check(false).percentage(share -> share > 40));
+  }
+
+  /** Generated queries read only a few of the columns. */
+  @Example
+  void everyColumnOfEveryTableIsThatOfTheOwner() {
+    List<CatalogTable> tables = own.secchi.catalog().tables().toList();
+
+    assertThat(shared.secchi.engine.catalog(TenantLake.ANA, new Cancellation()).tables())
+        .isEqualTo(tables);
+    for (CatalogTable table : tables) {
+      String sql = "SELECT COLUMNS(lambda name: name != 'computed_at')::VARCHAR FROM " + table;
+      if (table.source() != Source.Fixed.QUERIES && !table.name().startsWith("groups")) {
+        assertThat(outcome(shared, TenantLake.ANA, sql))
+            .isInstanceOf(Answer.class)
+            .isEqualTo(outcome(own, Session.DEFAULT, sql));
+      }
+    }
   }
 
   @Provide
