@@ -13,7 +13,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** Gives a class's tests one {@link ExampleLake}, which they only read. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class ExampleLakeTestBase {
+public abstract class ExampleLakeTestBase {
   ExampleLake example;
   TestEngine secchi;
 
@@ -29,7 +29,7 @@ abstract class ExampleLakeTestBase {
   }
 
   /** The entries of a script in the test resources: blocks of lines, without their comments. */
-  static List<String> script(String name) throws IOException {
+  public static List<String> script(String name) throws IOException {
     try (InputStream file = ExampleLakeTestBase.class.getResourceAsStream(name)) {
       return Arrays.stream(new String(file.readAllBytes(), UTF_8).split("\n\n"))
           .map(
