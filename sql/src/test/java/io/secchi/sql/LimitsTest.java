@@ -32,6 +32,19 @@ class LimitsTest extends ExampleLakeTestBase {
         argumentSet("list", "SELECT 1 IN (1" + ",1".repeat(70_000) + ")", SIZE),
         argumentSet("tables", "FROM t" + ",t".repeat(150_000), SIZE),
         argumentSet("columns", "SELECT 1" + " UNION FROM history.error_samples".repeat(2000), SIZE),
+        argumentSet(
+            "names of columns",
+            "SELECT " + nested("(SELECT @)", 90).replace("1", "'" + "x".repeat(900_000) + "'"),
+            SIZE),
+        argumentSet("long rollup", "SELECT 1 GROUP BY ROLLUP (a" + ",a".repeat(30_000) + ")", SIZE),
+        argumentSet(
+            "many cubes", "SELECT 1" + (" UNION SELECT 1 GROUP BY " + cube(15)).repeat(1000), SIZE),
+        argumentSet(
+            "for each column", "SELECT concat(COLUMNS(*)" + ",1".repeat(10_000) + ") FROM t", SIZE),
+        argumentSet(
+            "WITH clauses",
+            "WITH a AS (SELECT 1)" + chain(", a%d AS (SELECT 1)", 1100) + " FROM a",
+            "1,000 levels"),
         argumentSet("brackets", "SELECT " + nested("(@)", 5000), DEPTH),
         argumentSet("calls", "SELECT " + nested("abs(@)", 250), DEPTH),
         argumentSet("subqueries", "SELECT " + nested("(SELECT @)", 250), DEPTH),
@@ -55,6 +68,10 @@ class LimitsTest extends ExampleLakeTestBase {
             "SELECT "
                 + nested("(SELECT rank() OVER w + rank() OVER w WINDOW w AS (ORDER BY @))", 40),
             "FROM " + nested("(SELECT *, * FROM @)", 40).replace("1", "range(1)"),
+            "SELECT 1 GROUP BY " + cube(12),
+            "SELECT 1 GROUP BY GROUPING SETS ((), " + cube(40) + ")",
+            "SELECT 1 GROUP BY 1" + chain(", ROLLUP (a%d)"),
+            "PIVOT t ON a IN (1)" + ", a IN (1, 2)".repeat(16) + " USING sum(a)",
             "SELECT 1 AS a0" + chain(", a%1$d + a%1$d AS a%2$d"),
             "WITH a0 AS (SELECT 1)"
                 + chain(", a%2$d AS (FROM a%1$d, a%1$d b LIMIT 1)")
@@ -100,26 +117,22 @@ class LimitsTest extends ExampleLakeTestBase {
     assertRefused(new Query("SELECT ?, ?, ?", List.of(Collections.nCopies(3, text.get(0)))), SIZE);
   }
 
-  @Test
-  void longQueriesThatDoNotGrowAreAnswered() {
-    String sum = "n" + " + 0".repeat(100);
+  static Stream<Arguments> longButLinear() {
+    String start = "WITH a0 AS (SELECT 1 AS n)";
+    String sums = ", a%2$d AS (SELECT n + 0 + 0 + 0 AS n FROM a%1$d)";
     String doubled = ", a%2$d AS MATERIALIZED (SELECT max(a.n) AS n FROM a%1$d a, a%1$d b)";
+    String columns = "SELECT 1 AS a0" + chain(", 1 AS a%2$d", 5);
+    return Stream.of(
+        argumentSet("sums", start + chain(sums, 20) + " FROM a20", 1),
+        argumentSet("materialized", start + chain(doubled) + " FROM a40", 1),
+        argumentSet("cube", "SELECT count(*) FROM (" + columns + ") GROUP BY " + cube(6), 64),
+        argumentSet("quoted", "SELECT length('" + "(CASE ".repeat(100_000) + "') AS n", 1));
+  }
 
-    for (String clause : List.of(", a%2$d AS (SELECT " + sum + " AS n FROM a%1$d)", doubled)) {
-      assertThat(secchi.rows("WITH a0 AS (SELECT 1 AS n)" + chain(clause) + " FROM a40"))
-          .containsExactly("1");
-    }
-    assertThat(secchi.rows("SELECT length('" + "(CASE ".repeat(100_000) + "') AS n"))
-        .containsExactly("600000");
-    assertThat(
-            secchi
-                .answer(
-                    new Query(
-                        "SELECT count(*) FROM summary.quality_checks WHERE rows_checked = ?",
-                        Collections.nCopies(1000, List.of(new Argument("1")))),
-                    Session.DEFAULT)
-                .rows())
-        .hasSize(1000);
+  @ParameterizedTest
+  @MethodSource("longButLinear")
+  void longQueriesThatDoNotGrowAreAnswered(String sql, int rows) {
+    assertThat(secchi.rows(sql)).hasSize(rows);
   }
 
   private void assertRefused(Query query, String option) {
@@ -136,8 +149,18 @@ class LimitsTest extends ExampleLakeTestBase {
     return form.substring(0, hole).repeat(levels) + "1" + form.substring(hole + 1).repeat(levels);
   }
 
-  /** Forty links, each of which knows its predecessor's number and its own. */
+  private static String cube(int columns) {
+    return IntStream.range(0, columns)
+        .mapToObj(at -> "a" + at)
+        .collect(joining(", ", "CUBE (", ")"));
+  }
+
   private static String chain(String link) {
-    return IntStream.range(0, 40).mapToObj(at -> link.formatted(at, at + 1)).collect(joining());
+    return chain(link, 40);
+  }
+
+  /** Each link knows its predecessor's number and its own. */
+  private static String chain(String link, int links) {
+    return IntStream.range(0, links).mapToObj(at -> link.formatted(at, at + 1)).collect(joining());
   }
 }

@@ -63,6 +63,11 @@ public final class EngineError {
           "The server's cache failed, and is being made anew. Run the query again.");
     }
     String message = message();
+    if (message.startsWith("Max expression depth")) {
+      return failure(
+          Category.LIMIT,
+          "The query is nested deeper than DuckDB's limit of 1,000 levels, of which each WITH clause is one. Use fewer of them.");
+    }
     SecchiException error =
         switch (type()) {
           case "Out of Memory" ->

@@ -11,6 +11,7 @@ final class ColumnNames {
   private ColumnNames() {}
 
   static void pin(JsonNode query, SqlSource source, Grammar grammar) {
+    long size = TreeSpace.sizeOf(query);
     // Outer queries come first, so their names are printed before inner ones gain aliases.
     for (ObjectNode select : Trees.find(query, node -> node.has("select_list"))) {
       for (JsonNode item : select.path("select_list")) {
@@ -23,7 +24,11 @@ final class ColumnNames {
               item, "A column made from *COLUMNS(…) needs a name. Add one with AS.");
         }
         if (isNamedAfterItsText(item) && willChange(item)) {
-          ((ObjectNode) item).put("alias", grammar.printExpression(item));
+          String name = grammar.printExpression(item);
+          // A subquery's text is in the name of each column around it.
+          size += name.length();
+          grammar.space().require(size);
+          ((ObjectNode) item).put("alias", name);
         }
       }
     }

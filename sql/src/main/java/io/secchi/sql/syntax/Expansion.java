@@ -10,13 +10,22 @@ import java.util.Map;
 
 /**
  * About how many terms a query has once a planner has written out all that it repeats: an alias or
- * a WITH clause at each use, a table's columns for each star, and the arguments that some functions
- * and operators take twice. Nested, these double the work at each level, in a phase that no
- * interrupt and no memory limit reaches.
+ * a WITH clause at each use, a table's columns for each star, the groups of a CUBE, the columns of
+ * a PIVOT, and the arguments that some functions and operators take twice. Nested, these double the
+ * work at each level, in a phase that no interrupt and no memory limit reaches.
  */
 public final class Expansion {
   /** A long text is copied as well, and counts as one more term for each so many characters. */
   private static final int CHARACTERS_PER_TERM = 128;
+
+  /** Each grouping set gets a hash table of its own. */
+  private static final int TERMS_PER_GROUPING_SET = 32;
+
+  /** About the most that a table of the catalog has. */
+  private static final int TABLE_COLUMNS = 64;
+
+  /** Far fewer of a subquery's terms are columns, and chains of them must not be overrated. */
+  private static final int TERMS_PER_COLUMN = 8;
 
   private final boolean inlinesAll;
 
@@ -61,6 +70,8 @@ public final class Expansion {
       }
     } else if (Trees.type(node).equals("BASE_TABLE") && Trees.qualifiedName(node).size() == 1) {
       terms = withClauses.getOrDefault(Trees.fold(node.path("table_name").asText()), 1.0);
+    } else if (Trees.type(node).equals("PIVOT")) {
+      terms += pivotColumns(node) * (1 + terms(node.path("aggregates"), Map.of()));
     }
     for (Map.Entry<String, JsonNode> part : node.properties()) {
       if (part.getKey().equals("children") && Trees.type(node).endsWith("_IN")) {
@@ -88,21 +99,39 @@ public final class Expansion {
         terms += definition;
       }
     }
-    terms += stars(query.path("select_list")) * terms(query.path("from_table"), outer);
+    double from = terms(query.path("from_table"), outer);
+    terms += stars(query.path("select_list")) * from;
     Map<String, Double> aliases = new HashMap<>(outer);
+    double own = 0;
     for (JsonNode item : query.path("select_list")) {
       double size = terms(item, aliases);
-      terms += size;
+      own += forEachColumn(item, size, from);
       if (size > 1 && !Trees.alias(item).isEmpty()) {
         aliases.put(Trees.fold(Trees.alias(item)), size);
       }
     }
     for (Map.Entry<String, JsonNode> part : query.properties()) {
       if (!List.of("cte_map", "from_table", "select_list").contains(part.getKey())) {
-        terms += terms(part.getValue(), aliases);
+        own += forEachColumn(part.getValue(), terms(part.getValue(), aliases), from);
       }
     }
-    return terms;
+    int moreSets = Math.max(0, query.path("group_sets").size() - 1);
+    return terms + own + moreSets * (TERMS_PER_GROUPING_SET + own / TERMS_PER_COLUMN);
+  }
+
+  /** What holds {@code COLUMNS(…)} is copied for each column. */
+  private static double forEachColumn(JsonNode expression, double size, double from) {
+    return size > 2 * TERMS_PER_COLUMN
+            && !Trees.is(expression, "STAR")
+            && ColumnNames.expandsToColumns(expression)
+        ? size * (from + TABLE_COLUMNS) / TERMS_PER_COLUMN
+        : size;
+  }
+
+  private static double pivotColumns(JsonNode pivot) {
+    return Trees.elements(pivot.path("pivots"))
+        .mapToDouble(on -> on.path("entries").size())
+        .reduce(1, (left, right) -> left * right);
   }
 
   /** A list that is not all constants becomes one comparison for each of its items. */

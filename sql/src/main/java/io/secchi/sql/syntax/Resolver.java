@@ -1,5 +1,7 @@
 package io.secchi.sql.syntax;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,10 +9,12 @@ import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.CatalogTable;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -34,8 +38,11 @@ final class Resolver {
       ObjectNode query, SqlSource source, Catalog catalog, Optional<String> defaultSchema) {
     Resolver resolver = new Resolver(source, catalog, defaultSchema);
     resolver.visit(query, name -> false);
+    Map<String, List<ObjectNode>> references =
+        Trees.find(query, Trees::isTableReference).stream()
+            .collect(groupingBy(node -> Trees.fold(ResolvedQuery.visibleName(node))));
     for (ObjectNode column : Trees.find(query, node -> node.path("column_names").size() > 2)) {
-      resolver.unqualify(column, query);
+      resolver.unqualify(column, references);
     }
     return new ResolvedQuery(query, resolver.tables);
   }
@@ -49,11 +56,12 @@ final class Resolver {
     if (Trees.isTableReference(node) && Trees.type(node).equals("BASE_TABLE")) {
       resolveTable(node, isLocal);
     }
-    Predicate<List<String>> scope = isLocal;
+    Set<List<String>> defined = new HashSet<>();
+    Predicate<List<String>> scope = node.has("cte_map") ? isLocal.or(defined::contains) : isLocal;
     for (JsonNode entry : node.path("cte_map").path("map")) {
       // A definition sees those before it, and neither itself nor later ones.
       visit(entry.path("value"), scope);
-      scope = scope.or(List.of(Trees.fold(entry.path("key").asText()))::equals);
+      defined.add(List.of(Trees.fold(entry.path("key").asText())));
     }
     for (Map.Entry<String, JsonNode> part : node.properties()) {
       JsonNode child = part.getValue();
@@ -77,17 +85,12 @@ final class Resolver {
     }
   }
 
-  private void unqualify(ObjectNode column, JsonNode query) {
+  private void unqualify(ObjectNode column, Map<String, List<ObjectNode>> references) {
     List<String> parts = Trees.texts(column.path("column_names"));
     int schemaAt = parts.size() > 3 && Catalog.isCatalog(parts.get(0)) ? 1 : 0;
     String schema = Names.fold(parts.get(schemaAt));
     String name = Trees.fold(parts.get(schemaAt + 1));
-    List<ObjectNode> namesakes =
-        Trees.find(
-            query,
-            node ->
-                Trees.isTableReference(node)
-                    && Trees.fold(ResolvedQuery.visibleName(node)).equals(name));
+    List<ObjectNode> namesakes = references.getOrDefault(name, List.of());
     Predicate<JsonNode> isMeant =
         reference -> {
           CatalogTable table = tables.get(reference);

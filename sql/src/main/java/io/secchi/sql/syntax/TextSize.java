@@ -9,7 +9,8 @@ import java.util.List;
 /**
  * How many terms the parser will make of a text. It must be known beforehand, since the parser can
  * be neither stopped nor limited, takes kilobytes for each term, and copies some of them: the
- * operand of a {@code CASE} for each {@code WHEN}, and a named window for each use.
+ * operand of a {@code CASE} for each {@code WHEN}, a named window for each use, and the columns of
+ * {@link GroupingSets}.
  */
 final class TextSize {
   private enum Opener {
@@ -21,18 +22,23 @@ final class TextSize {
   /** A bracket or a CASE that has not ended yet. */
   private static final class Open {
     final Opener opener;
+    final String after;
     final long termsBefore;
+    GroupingSets sets;
+    long items = 1;
     boolean definesWindows;
     long operandTerms = -1;
 
-    Open(Opener opener, long termsBefore) {
+    Open(Opener opener, String after, long termsBefore) {
       this.opener = opener;
+      this.after = after;
+      sets = new GroupingSets(after.equals("sets"), termsBefore);
       this.termsBefore = termsBefore;
     }
   }
 
   private final Limits limits;
-  private final Deque<Open> open = new ArrayDeque<>(List.of(new Open(Opener.BRACKET, 0)));
+  private final Deque<Open> open = new ArrayDeque<>(List.of(new Open(Opener.BRACKET, "", 0)));
   private final int windowUses;
   private long largestWindow;
   private long terms;
@@ -44,12 +50,13 @@ final class TextSize {
 
   /** Stops counting once it is past the limit, and throws if brackets are nested past theirs. */
   static long terms(String sql, Limits limits) {
-    // A closing bracket is no term, and in a text that parses at most every other token is one.
-    List<String> tokens = Tokens.of(sql, 2 * limits.terms() + 2);
+    // Commas and closing brackets are no terms. A text that parses has at most three for a term.
+    List<String> tokens = Tokens.of(sql, 4 * limits.terms() + 4);
     TextSize size = new TextSize(limits, Collections.frequency(tokens, "over"));
     for (int index = 0; index < tokens.size() && size.terms <= limits.terms(); index++) {
       size.take(index == 0 ? "" : tokens.get(index - 1), tokens.get(index));
     }
+    size.open.forEach(size::endGrouping);
     return size.terms;
   }
 
@@ -59,6 +66,10 @@ final class TextSize {
       closeBracket();
       return;
     }
+    if (token.equals(",")) {
+      innermost.items++;
+      return;
+    }
     terms++;
     // After a dot, a keyword is a name.
     switch (previous.equals(".") && !token.equals("(") ? "" : token) {
@@ -66,29 +77,40 @@ final class TextSize {
           push(
               innermost.definesWindows && previous.equals("as")
                   ? Opener.WINDOW_DEFINITION
-                  : Opener.BRACKET);
+                  : Opener.BRACKET,
+              previous);
+      case "by" -> {
+        if (previous.equals("group")) {
+          endGrouping(innermost);
+        }
+      }
       case "window" -> innermost.definesWindows = true;
       case "case" -> {
         if (!previous.equals("as")) {
-          push(Opener.CASE);
+          push(Opener.CASE, previous);
         }
       }
       case "when" -> when(innermost);
       case "end" -> {
         if (innermost.opener == Opener.CASE) {
-          open.pop();
+          endGrouping(open.pop());
         }
       }
       default -> {}
     }
   }
 
-  private void push(Opener opener) {
-    open.push(new Open(opener, terms));
+  private void push(Opener opener, String after) {
+    open.push(new Open(opener, after, terms));
     // Brackets that only group are no level of the tree, whose depth is checked exactly later.
     if (open.size() > 2 * limits.nestingDepth() + 2) {
       throw Grammar.tooDeep(limits);
     }
+  }
+
+  private void endGrouping(Open bracket) {
+    terms += bracket.sets.terms(terms);
+    bracket.sets = new GroupingSets(/* listed= */ false, terms);
   }
 
   private void when(Open innermost) {
@@ -104,13 +126,15 @@ final class TextSize {
 
   private void closeBracket() {
     while (open.getFirst().opener == Opener.CASE) {
-      open.pop();
+      endGrouping(open.pop());
     }
     if (open.size() == 1) {
       terms++; // The parser will refuse it.
       return;
     }
     Open closed = open.pop();
+    open.getFirst().sets.add(closed.after, closed.items, closed.sets);
+    endGrouping(closed);
     long inside = terms - closed.termsBefore;
     if (closed.opener == Opener.WINDOW_DEFINITION && inside > largestWindow) {
       // Every use is taken to be of the largest window.

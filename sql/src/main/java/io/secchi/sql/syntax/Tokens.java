@@ -15,13 +15,13 @@ final class Tokens {
     this.text = text;
   }
 
-  /** The first {@code most} tokens that are no commas, with words in lower case. */
+  /** The first {@code most} tokens, with words in lower case. */
   static List<String> of(String text, int most) {
     Tokens scanner = new Tokens(text);
     List<String> tokens = new ArrayList<>();
     while (scanner.at < text.length() && tokens.size() < most) {
       String token = scanner.next();
-      if (!token.isEmpty() && !token.equals(",")) {
+      if (!token.isEmpty()) {
         tokens.add(token);
       }
     }
