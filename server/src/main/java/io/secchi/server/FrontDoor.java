@@ -2,9 +2,11 @@ package io.secchi.server;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
 import io.secchi.catalog.SecchiException;
 import io.secchi.server.access.Seal;
+import java.io.IOException;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
 import org.apache.arrow.flight.Criteria;
@@ -26,6 +28,8 @@ import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
  */
 final class FrontDoor implements FlightProducer {
   private static final String COMMAND_PREFIX = "type.googleapis.com/";
+  private static final int TYPE_URL_TAG =
+      Any.TYPE_URL_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
   private final FlightSqlProducer commands;
 
@@ -116,11 +120,20 @@ final class FrontDoor implements FlightProducer {
         Any.pack(CommandStatementQuery.newBuilder().setQueryBytes(sql).build()).toByteArray());
   }
 
-  /** SQL that starts with a line break can parse as a message by chance, so the type decides. */
+  /**
+   * SQL can parse as a message by chance, so the type decides. Other fields are skipped, since they
+   * would take many times the text's size.
+   */
   private static boolean isCommand(byte[] bytes) {
     try {
-      return Any.parseFrom(bytes).getTypeUrl().startsWith(COMMAND_PREFIX);
-    } catch (InvalidProtocolBufferException e) {
+      CodedInputStream fields = CodedInputStream.newInstance(bytes);
+      for (int tag = fields.readTag(); tag != TYPE_URL_TAG; tag = fields.readTag()) {
+        if (tag == 0 || !fields.skipField(tag)) {
+          return false;
+        }
+      }
+      return fields.readString().startsWith(COMMAND_PREFIX);
+    } catch (IOException e) {
       return false;
     }
   }

@@ -30,6 +30,7 @@ final class Gate implements ServerInterceptor {
   private final OpenCalls calls;
   private final ServerLimits limits;
   private final Consumer<Event> events;
+  private final LongRequests longRequests = new LongRequests();
 
   Gate(Access access, OpenCalls calls, ServerLimits limits, Consumer<Event> events) {
     this.access = access;
@@ -60,12 +61,14 @@ final class Gate implements ServerInterceptor {
             ConnectionState.of(call),
             access.seal(),
             refusal -> record(refusal, Optional.of(admission.user()), call));
+    ServerCallHandler<Q, A> bounded =
+        (admitted, same) -> longRequests.interceptCall(admitted, same, next);
     return calls
         .tryStart(
             call,
             metadata,
             (counted, same) ->
-                Contexts.interceptCall(caller.context(), replying(counted, caller), same, next))
+                Contexts.interceptCall(caller.context(), replying(counted, caller), same, bounded))
         .orElseGet(() -> close(call, caller.refuse(tooManyCalls())));
   }
 
@@ -80,7 +83,7 @@ final class Gate implements ServerInterceptor {
     events.accept(new Event.Refusal(user, addressOf(call), name, reason));
   }
 
-  private static <Q> ServerCall.Listener<Q> close(ServerCall<Q, ?> call, SecchiException reason) {
+  static <Q> ServerCall.Listener<Q> close(ServerCall<Q, ?> call, SecchiException reason) {
     call.close(StatusUtils.toGrpcStatus(FlightErrors.translate(reason).status()), new Metadata());
     return new ServerCall.Listener<>() {};
   }
