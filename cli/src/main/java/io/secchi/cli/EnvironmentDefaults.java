@@ -2,14 +2,18 @@ package io.secchi.cli;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Gives every option a variable: {@code --cache-dir} is {@code SECCHI_CACHE_DIR}. */
+/** Gives an option a variable: {@code --cache-dir} is {@code SECCHI_CACHE_DIR}. */
 record EnvironmentDefaults(Map<String, String> environment) implements IDefaultValueProvider {
+  /** These widen what a user sees, which a forgotten variable must not. */
+  private static final Set<String> TYPED_ONLY = Set.of("--admin", "--reset-grants");
+
   /** The variables that a command was run with. */
   static Map<String, String> of(CommandSpec command) {
     return ((EnvironmentDefaults) command.commandLine().getDefaultValueProvider()).environment();
@@ -17,7 +21,10 @@ record EnvironmentDefaults(Map<String, String> environment) implements IDefaultV
 
   @Override
   public @Nullable String defaultValue(ArgSpec argument) {
-    if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+    if (!(argument instanceof OptionSpec option)
+        || option.usageHelp()
+        || option.versionHelp()
+        || TYPED_ONLY.contains(option.longestName())) {
       return null;
     }
     String value =

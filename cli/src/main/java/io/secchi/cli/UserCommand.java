@@ -97,8 +97,8 @@ final class UserCommand {
   @Command(
       name = "add",
       description = {
-        "Add a user, or replace all the grants of one who exists.",
-        "One who exists keeps their password, unless --password-stdin is given."
+        "Add a user, or change one who exists.",
+        "One who exists keeps each grant that no option names, and their password unless --password-stdin is given."
       },
       footer = {
         "%nExample:",
@@ -111,42 +111,65 @@ final class UserCommand {
     @Option(
         names = "--connectors",
         paramLabel = "NAMES",
-        description = "The only connectors that the user sees, with commas between. Default: all.")
+        description =
+            "The only connectors that the user sees, with commas between. Default for a new user: all.")
     @Nullable String connectors;
 
     @Option(names = "--no-values", description = "Hide every value from a provider's rows.")
     boolean noValues;
 
-    @Option(names = "--admin", description = "Show the queries of all users.")
+    @Option(names = "--admin", description = "Show all of the lake, and the queries of all users.")
     boolean admin;
+
+    @Option(
+        names = "--reset-grants",
+        description = "Start from what a new user sees: all connectors and values, as no admin.")
+    boolean resetGrants;
 
     @Mixin NewPassword newPassword;
 
     @Override
     public void run() {
       String name = User.checkedName(typedName);
-      Grants grants = new Grants(Optional.ofNullable(connectors).map(Add::names), !noValues, admin);
+      Grants asked = new Grants(Optional.ofNullable(connectors).map(Add::names), !noValues, admin);
       // Read before the edit, so that a prompt keeps no other edit waiting.
       Optional<String> password =
           !newPassword.fromStandardInput && Files.exists(path) && file().read().containsKey(name)
               ? Optional.empty()
               : Optional.of(newPassword.read());
-      Optional<User> before =
-          file()
-              .edit(
-                  users -> {
-                    PasswordHash hash =
-                        password
-                            .map(text -> hash(text, Optional.ofNullable(users.get(name))))
-                            .orElseGet(() -> existing(users, name).password());
-                    return Optional.ofNullable(users.put(name, new User(name, hash, grants)));
-                  });
-      before.ifPresentOrElse(
-          old ->
-              say(
-                  "Changed %s: %s (was: %s)."
-                      .formatted(name, describe(grants), describe(old.grants()))),
-          () -> say("Added %s: %s.".formatted(name, describe(grants))));
+      say(file().edit(users -> put(users, name, password, asked)));
+    }
+
+    /** Returns what to tell of it. */
+    private String put(
+        Map<String, User> users, String name, Optional<String> password, Grants asked) {
+      Optional<User> old = Optional.ofNullable(users.get(name));
+      PasswordHash hash =
+          password.map(text -> hash(text, old)).orElseGet(() -> existing(users, name).password());
+      Grants grants = old.isEmpty() || resetGrants || admin ? asked : changed(old.get(), asked);
+      users.put(name, new User(name, hash, grants));
+      if (old.isEmpty()) {
+        return "Added %s: %s.".formatted(name, describe(grants));
+      }
+      Grants before = old.get().grants();
+      return grants.equals(before)
+          ? "Kept the grants of %s: %s.".formatted(name, describe(grants))
+          : "Changed %s: %s (was: %s).".formatted(name, describe(grants), describe(before));
+    }
+
+    /** A restriction that was left out stays. An admin who is given one is an admin no longer. */
+    private Grants changed(User user, Grants asked) {
+      Grants old = user.grants();
+      if (!command.commandLine().getParseResult().hasMatchedOption("--connectors")
+          && !asked.connectors().orElse(Set.of()).stream().allMatch(old::allows)) {
+        throw SecchiException.invalid(
+            "SECCHI_CONNECTORS would let %s see more than now (%s). Type --connectors, or unset the variable. Nothing was changed."
+                .formatted(user.name(), describe(old)));
+      }
+      return new Grants(
+          asked.connectors().or(old::connectors),
+          asked.values() && old.values(),
+          old.admin() && !asked.isRestricted());
     }
 
     /** A new salt would sign the user out each time that a script adds them again. */
@@ -160,7 +183,7 @@ final class UserCommand {
       List<String> names = Arrays.stream(list.split(",", -1)).map(String::strip).toList();
       if (names.contains("")) {
         throw SecchiException.invalid(
-            "--connectors has an empty name. Write a list such as google,zoom, or leave it out for all.");
+            "--connectors has an empty name. Write a list such as google,zoom, or leave it out.");
       }
       return Set.copyOf(names);
     }

@@ -21,7 +21,7 @@ class UserCommandTest extends CommandTestBase {
     assertThat(first.matches(" pä:ss ")).isTrue();
 
     assertThat(user("", "add", "analyst", "--no-values").out())
-        .isEqualTo("Changed analyst: all connectors; no values (was: only google, zoom).\n");
+        .isEqualTo("Changed analyst: only google, zoom; no values (was: only google, zoom).\n");
     assertThat(add(" pä:ss ", "analyst", "--admin").status()).isZero();
     assertThat(hashOf("analyst")).as("the hash that tokens depend on").isEqualTo(first);
     assertThat(user("", "list").out()).isEqualTo("analyst: all connectors; admin\n");
@@ -32,6 +32,37 @@ class UserCommandTest extends CommandTestBase {
 
     assertThat(user("", "remove", "analyst").out()).isEqualTo("Removed analyst.\n");
     assertError(user("", "remove", "analyst"), "has no user \"analyst\"");
+  }
+
+  @Test
+  void aUserSeesMoreOnlyByAnOptionThatSaysSo() {
+    add("old", "analyst", "--connectors", "google", "--no-values");
+
+    assertThat(add("new", "analyst").out())
+        .isEqualTo("Kept the grants of analyst: only google; no values.\n");
+    assertThat(hashOf("analyst").matches("new")).isTrue();
+    assertThat(grantsAfter("--connectors", "zoom")).isEqualTo("only zoom; no values");
+    assertThat(grantsAfter("--reset-grants", "--connectors", "zoom")).isEqualTo("only zoom");
+    assertThat(grantsAfter("--admin")).isEqualTo("all connectors; admin");
+    assertThat(grantsAfter()).isEqualTo("all connectors; admin");
+    assertThat(grantsAfter("--no-values")).isEqualTo("all connectors; no values");
+    assertThat(grantsAfter("--reset-grants")).isEqualTo("all connectors");
+  }
+
+  @Test
+  void aVariableOnlyNarrowsWhatAUserSees() {
+    environment.put("SECCHI_ADMIN", "1");
+    environment.put("SECCHI_RESET_GRANTS", "1");
+    assertThat(add("secret", "analyst").out()).isEqualTo("Added analyst: all connectors.\n");
+
+    environment.put("SECCHI_CONNECTORS", "google");
+    assertThat(grantsAfter("--no-values")).isEqualTo("only google; no values");
+
+    environment.put("SECCHI_CONNECTORS", "google,zoom");
+    environment.put("SECCHI_NO_VALUES", "0");
+    assertError(user("", "add", "analyst"), "SECCHI_CONNECTORS", "Nothing was changed");
+    assertThat(user("", "list").out()).isEqualTo("analyst: only google; no values\n");
+    assertThat(grantsAfter("--connectors", "zoom")).isEqualTo("only zoom; no values");
   }
 
   @Test
@@ -46,6 +77,13 @@ class UserCommandTest extends CommandTestBase {
     assertError(add("secret", "analyst", "--admin", "--no-values"), "admin");
     assertError(user("", "list"), "does not exist", "secchi user add");
     assertThat(file()).doesNotExist();
+  }
+
+  private String grantsAfter(String... options) {
+    String[] words =
+        Stream.concat(Stream.of("add", "analyst"), Stream.of(options)).toArray(String[]::new);
+    assertThat(user("", words).status()).isZero();
+    return user("", "list").out().strip().substring("analyst: ".length());
   }
 
   private Path file() {
