@@ -47,6 +47,11 @@ public record SampleFolder(String connectionFolder, String tableFolder) implemen
     return one.replace('+', ' ').equals(other.replace('+', ' '));
   }
 
+  /** Whether several connections could have given this folder its name. */
+  public boolean isAmbiguous() {
+    return connection().contains(" ");
+  }
+
   public String connection() {
     return connectionOf(connectionFolder).orElseThrow();
   }

@@ -21,7 +21,7 @@ final class AccessOptions {
       names = "--signing-key",
       paramLabel = "FILE",
       description =
-          "The secret that signs tokens and tickets. Replicas need the same one. Default: the users file's name with .key added, made if need be.")
+          "The secret that signs tokens and tickets, and makes pseudonyms. Replicas need the same one. Default: the users file's name with .key added, made if need be.")
   @Nullable Path signingKey;
 
   @Option(

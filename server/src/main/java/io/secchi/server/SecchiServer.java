@@ -177,6 +177,7 @@ public final class SecchiServer implements AutoCloseable {
   }
 
   private void listen() {
+    access.pseudonymKey().ifPresent(engine::usePseudonymKey);
     engine.onQueryEnd(query -> record(new Event.QueryEnd(query)));
     admin = settings.adminPort().map(this::startAdmin);
     try {

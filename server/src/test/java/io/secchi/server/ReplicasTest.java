@@ -1,13 +1,20 @@
 package io.secchi.server;
 
+import static io.secchi.catalog.TestLake.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.secchi.catalog.table.Kind;
+import io.secchi.catalog.table.RunColumns;
 import io.secchi.server.access.TestUsers;
 import io.secchi.sql.QueryEngine;
+import io.secchi.sql.request.Grants;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightInfo;
@@ -60,6 +67,29 @@ class ReplicasTest extends UsersTestBase {
               FlightStatusCode.INVALID_ARGUMENT,
               "another signing key");
         });
+  }
+
+  @Test
+  void aPseudonymFindsItsRowsOnEveryServerWithTheSameKey() throws Exception {
+    lake.write(
+        "google.days",
+        Kind.STATS,
+        run("2026-03-01").with(RunColumns.PARTITION_PATH, "dt=2026-03-01"));
+    TestUsers.put(users, "auditor", new Grants(Optional.empty(), false, false));
+    String paths = "SELECT partition_path FROM history.stats WHERE table_name = 'days'";
+    String path = await().until(() -> asAuditor(flight, paths), rows -> !rows.isEmpty()).get(0);
+    String filtered = paths + " AND partition_path = '" + path + "'";
+
+    assertThat(path).startsWith("dt=#");
+    onReplica(wanted(), client -> assertThat(asAuditor(client, filtered)).containsExactly(path));
+    onReplica(
+        wanted().signingKey(key("two")),
+        client -> assertThat(asAuditor(client, paths)).hasSize(1).doesNotContain(path));
+  }
+
+  private static List<String> asAuditor(FlightClient client, String query) throws Exception {
+    CallOption auditor = client.authenticateBasicToken("auditor", TestUsers.PASSWORD).orElseThrow();
+    return fetch(client, new FlightSqlClient(client).execute(query, auditor), auditor);
   }
 
   private interface Check {

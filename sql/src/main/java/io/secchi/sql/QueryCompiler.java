@@ -43,7 +43,7 @@ final class QueryCompiler implements AutoCloseable {
 
   private final Limits limits;
   private final Grammar grammar;
-  private final VisibleRows rows = new VisibleRows();
+  private volatile VisibleRows rows = VisibleRows.withRandomKey();
   private final Cache<Key, CompiledQuery> compiled =
       Caffeine.newBuilder()
           .maximumWeight(CACHE_BYTES)
@@ -55,6 +55,11 @@ final class QueryCompiler implements AutoCloseable {
   QueryCompiler(Limits limits) throws SQLException {
     this.limits = limits;
     grammar = new Grammar(limits);
+  }
+
+  void usePseudonymKey(byte[] key) {
+    rows = new VisibleRows(key);
+    compiled.invalidateAll();
   }
 
   /** What {@link #compile} gave before, if it is still known. */

@@ -9,6 +9,7 @@ import io.secchi.sql.cache.SidecarCache;
 import io.secchi.sql.request.Argument;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.FinishedQuery;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Limits;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.Session;
@@ -98,6 +99,14 @@ public final class QueryEngine implements AutoCloseable {
    */
   public void onQueryEnd(Consumer<FinishedQuery> listener) {
     log.listen(listener);
+  }
+
+  /**
+   * Makes pseudonyms from this secret, in place of a random one, so that engines that share it give
+   * the same ones. Call it while no query runs.
+   */
+  public void usePseudonymKey(byte[] key) {
+    compiler.usePseudonymKey(key);
   }
 
   /** Describes a query that may have parameters, without running it. */
@@ -201,7 +210,7 @@ public final class QueryEngine implements AutoCloseable {
     }
     Execution execution;
     try {
-      execution = start(database, query, shape, complete, resultMemory, clock);
+      execution = start(database, query, shape, complete, session.grants(), resultMemory, clock);
     } catch (SecchiException e) {
       // Why a sidecar cannot be read may be a value in it.
       throw e.category() == SecchiException.Category.UNREADABLE && !session.grants().values()
@@ -220,6 +229,7 @@ public final class QueryEngine implements AutoCloseable {
       CompiledQuery query,
       ResultShape shape,
       List<Need> complete,
+      Grants grants,
       BufferAllocator resultMemory,
       Clock clock)
       throws SQLException, IOException {
@@ -228,7 +238,7 @@ public final class QueryEngine implements AutoCloseable {
     }
     Execution execution = new Execution(supervisor.admit(database, query.setUp(), clock));
     try {
-      execution.start(shape, complete, resultMemory);
+      execution.start(shape, complete, grants, resultMemory);
       return execution;
     } catch (SQLException | IOException | RuntimeException e) {
       execution.close();

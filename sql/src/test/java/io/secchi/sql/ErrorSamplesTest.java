@@ -9,13 +9,18 @@ import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Kind;
 import io.secchi.sql.cache.CacheSettings;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Limits;
+import io.secchi.sql.request.Query;
+import io.secchi.sql.request.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Error samples, whether Secchi or DQOps wrote them. */
@@ -136,6 +141,40 @@ class ErrorSamplesTest extends LakeTestBase {
 
       Files.delete(file);
       secchi.eventually(LISTED);
+    }
+  }
+
+  @Test
+  void aFileThatMayBeOfEitherOfTwoConnectorsIsNamedToNeither() throws IOException {
+    lake.write("a b.orders", Kind.STATS, run("2026-01-01"));
+    lake.write("a+b.orders", Kind.STATS, run("2026-01-01"));
+    for (String table : List.of("orders", "secret")) {
+      lake.writeSamples("c=a+b/t=providers." + table + MARCH, "SELECT 'noon' AS result_time");
+    }
+
+    try (TestEngine secchi = open(true)) {
+      assertThat(secchi.rows("FROM diagnostics.problems")).hasSize(2);
+      assertThatThrownBy(() -> secchi.rows("FROM history.error_samples"))
+          .hasMessageContaining("c=a+b/t=providers.orders");
+      assertThat(
+              secchi.rows("SELECT health_state FROM summary.table_health WHERE connector = 'a b'"))
+          .containsExactly("DEGRADED");
+      for (String connector : List.of("a b", "a+b")) {
+        Session user =
+            Session.of("analyst", new Grants(Optional.of(Set.of(connector)), true, false));
+        for (String table :
+            List.of("diagnostics.problems", "summary.table_health", "information_schema.tables")) {
+          assertThat(secchi.answer(Query.of("FROM " + table), user).rows().toString())
+              .doesNotContain("secret", "c=a+b", "result_time");
+        }
+        for (String table : List.of("secret", "absent")) {
+          Query samples = Query.of("FROM history.error_samples WHERE table_name = '" + table + "'");
+          assertThatThrownBy(() -> secchi.answer(samples, user))
+              .hasMessageContaining("may be of your connectors")
+              .hasMessageNotContainingAny("secret", "c=a+b", "result_time");
+        }
+        assertThat(secchi.answer(Query.of("FROM history.stats"), user).rows()).hasSize(1);
+      }
     }
   }
 

@@ -124,6 +124,17 @@ class GrantsTest {
   }
 
   @Test
+  void aFormerAdminLosesTheQueriesThatMayQuoteOtherUsers() {
+    Session admin = Session.of("operator", Grants.ALL);
+    Session demoted = Session.of("operator", new Grants(Optional.empty(), true, false));
+    rows(admin, "SELECT 'as admin'");
+    String sql = "FROM diagnostics.queries WHERE sql_text = 'SELECT ''as admin'''";
+
+    assertThat(rows(admin, sql)).hasSize(1);
+    assertThat(rows(demoted, sql)).isEmpty();
+  }
+
+  @Test
   void listenersHearOfAnswersAndRefusals() {
     List<FinishedQuery> heard = new CopyOnWriteArrayList<>();
     lake.secchi.engine.onQueryEnd(heard::add);

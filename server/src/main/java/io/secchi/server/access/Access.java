@@ -42,4 +42,7 @@ public interface Access {
   boolean isReady();
 
   Seal seal();
+
+  /** The secret behind pseudonyms, which replicas share. Absent if no one can be shown any. */
+  Optional<byte[]> pseudonymKey();
 }

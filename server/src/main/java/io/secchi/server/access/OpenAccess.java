@@ -23,4 +23,9 @@ record OpenAccess(Seal seal) implements Access {
   public boolean isReady() {
     return true;
   }
+
+  @Override
+  public Optional<byte[]> pseudonymKey() {
+    return Optional.empty();
+  }
 }

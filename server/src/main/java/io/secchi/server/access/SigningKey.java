@@ -16,7 +16,10 @@ import javax.crypto.Mac;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 
-/** The secret behind tokens, tickets and handles. Servers that share it accept each other's. */
+/**
+ * The secret behind tokens, tickets, handles and pseudonyms. Servers that share it accept each
+ * other's.
+ */
 public final class SigningKey {
   private static final int MIN_BYTES = 32;
   private static final int MAX_BYTES = 4096;

@@ -12,6 +12,7 @@ final class UserAccess implements Access {
   private final PasswordCheck passwords;
   private final Tokens tokens;
   private final Seal seal;
+  private final SigningKey pseudonyms;
   private final Duration tokenLifetime;
   private final InstantSource clock;
 
@@ -22,6 +23,7 @@ final class UserAccess implements Access {
     passwords = new PasswordCheck(users, clock);
     tokens = new Tokens(key);
     seal = Seal.with(key);
+    pseudonyms = key.derive("pseudonym");
   }
 
   @Override
@@ -60,6 +62,11 @@ final class UserAccess implements Access {
   @Override
   public Seal seal() {
     return seal;
+  }
+
+  @Override
+  public Optional<byte[]> pseudonymKey() {
+    return Optional.of(pseudonyms.secret().getEncoded());
   }
 
   private User holderOf(Credentials.Token token) {

@@ -41,13 +41,14 @@ final class CacheUpdate {
    */
   record Outcome(Set<LakeFolder> outdated, Set<LakeFolder> unfinished) {}
 
-  /** A table has a health if it has a sidecar, or anything that cannot be read. */
+  /** A table has a health if it has a sidecar, or anything surely its own that cannot be read. */
   private static final String TABLES =
-      "(SELECT connector, table_name FROM %s WHERE kind != %s UNION SELECT connector, table_name FROM %s WHERE table_name IS NOT NULL)"
+      "(SELECT connector, table_name FROM %s WHERE kind != %s UNION SELECT connector, table_name FROM %s WHERE table_name IS NOT NULL AND NOT %s)"
           .formatted(
               CacheTables.FILES,
               SqlText.literal(SampleKind.ERROR_SAMPLES.suffix()),
-              CacheTables.PROBLEMS);
+              CacheTables.PROBLEMS,
+              ProblemRows.AMBIGUOUS);
 
   private static final String TOUCHED = "touched";
   private static final List<Column<?>> TABLE_KEY =
@@ -164,7 +165,7 @@ final class CacheUpdate {
   }
 
   private static String health(String tables, String annotations) {
-    return TableHealth.stored(tables, annotations, CacheTables.PROBLEMS);
+    return TableHealth.stored(tables, annotations, ProblemRows.DISCREET);
   }
 
   /** Notes the tables of these folders, for {@link #touched}; false if there are none. */

@@ -117,9 +117,12 @@ final class FileLoader implements SidecarReader.Listener {
           Terminal.line(sidecar.path()),
           Terminal.line(cause));
     }
-    // Its table stays listed, so that a query of it learns what is wrong.
+    // Its table stays listed, so that a query of it learns what is wrong, but not under a
+    // connector that may be the wrong one.
     Set<TableName> sampled =
-        sidecar.folder() instanceof SampleFolder folder ? Set.of(folder.table()) : Set.of();
+        sidecar.folder() instanceof SampleFolder folder && !folder.isAmbiguous()
+            ? Set.of(folder.table())
+            : Set.of();
     problems.add(problem(register(sidecar, false, sampled), Problem.UNREADABLE, cause));
   }
 

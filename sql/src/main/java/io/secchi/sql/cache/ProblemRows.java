@@ -5,12 +5,14 @@ import io.secchi.catalog.LakeFolder;
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.Problems;
 import io.secchi.catalog.table.Problems.Problem;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.catalog.table.SampleKind;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.Need;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,6 +28,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the cache's problems, and holds queries to them. */
 public final class ProblemRows {
+  /**
+   * Holds for a problem that may be filed under the wrong connector, as {@code
+   * SampleFolder.isAmbiguous} has it. Only those who see all connectors may learn what it says.
+   */
+  static final String AMBIGUOUS =
+      "(starts_with(path, %s) AND contains(connector, ' '))"
+          .formatted(SqlText.literal(Layout.ERROR_SAMPLES));
+
+  /** The problems as anyone may see them who sees the table that they are filed under. */
+  static final String DISCREET =
+      """
+      (SELECT * REPLACE (if(%1$s, 'A file of error samples', path) AS path,
+                         if(%1$s, 'diagnostics.problems names it to those who see all connectors.', message) AS message)
+       FROM %2$s)"""
+          .formatted(AMBIGUOUS, CacheTables.PROBLEMS);
+
   private ProblemRows() {}
 
   /**
@@ -34,9 +52,9 @@ public final class ProblemRows {
    *
    * @throws SecchiException naming a file that one of the needs cannot do without
    */
-  public static void requireReadable(Connection connection, Collection<Need> needs)
+  public static void requireReadable(Connection connection, Collection<Need> needs, Grants grants)
       throws SQLException {
-    Optional<String> fault = unreadable(connection, needs);
+    Optional<String> fault = unreadable(connection, needs, grants);
     if (fault.isPresent()) {
       throw SecchiException.unreadable(
           "This history would be incomplete, because "
@@ -46,25 +64,33 @@ public final class ProblemRows {
   }
 
   /** Names a file that one of the needs cannot do without, and what to do, with no full stop. */
-  static Optional<String> unreadable(Connection connection, Collection<Need> needs)
+  static Optional<String> unreadable(Connection connection, Collection<Need> needs, Grants grants)
       throws SQLException {
     String sql =
-        "SELECT connector, table_name, kind, path, message FROM "
-            + CacheTables.PROBLEMS
-            + " WHERE problem = 'UNREADABLE'";
+        "SELECT connector, table_name, kind, path, message, %s AS ambiguous FROM %s WHERE problem = 'UNREADABLE'"
+            .formatted(AMBIGUOUS, CacheTables.PROBLEMS);
     NavigableMap<String, String> missing = new TreeMap<>();
+    boolean missingHidden = false;
     try (Statement statement = connection.createStatement();
         ResultSet problems = statement.executeQuery(sql)) {
       while (problems.next()) {
+        boolean hidden = grants.connectors().isPresent() && problems.getBoolean("ambiguous");
         for (Need need : needs) {
-          if (concerns(problems, need)) {
+          if (hidden) {
+            // Whatever its table, or which queries are refused would tell that table's name.
+            missingHidden |=
+                need.covers(SampleKind.ERROR_SAMPLES, problems.getString("connector"), null);
+          } else if (concerns(problems, need)) {
             missing.put(problems.getString("path"), problems.getString("message"));
           }
         }
       }
     }
     if (missing.isEmpty()) {
-      return Optional.empty();
+      return missingHidden
+          ? Optional.of(
+              "a file of error samples that may be of your connectors cannot be read. Ask someone who sees all connectors to look in diagnostics.problems")
+          : Optional.empty();
     }
     return Optional.of(
         "%s cannot be read: %s Replace or delete it%s"

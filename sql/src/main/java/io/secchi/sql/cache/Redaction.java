@@ -6,21 +6,16 @@ import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.table.Disclosure;
 import io.secchi.sql.schema.CatalogColumn;
 import io.secchi.sql.schema.DataType;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 
 /** Each column's {@link Disclosure}, in SQL. */
 final class Redaction {
-  private static final int KEY_BYTES = 32;
-
   /** The key of all pseudonyms. It is never stored, and no user sees the SQL that holds it. */
   private final String key;
 
-  Redaction() {
-    byte[] bytes = new byte[KEY_BYTES];
-    new SecureRandom().nextBytes(bytes);
-    key = SqlText.literal(HexFormat.of().formatHex(bytes));
+  Redaction(byte[] key) {
+    this.key = SqlText.literal(HexFormat.of().formatHex(key));
   }
 
   /** A select list that has these columns' names and types, and no value of a provider. */

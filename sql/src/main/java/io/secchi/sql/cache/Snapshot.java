@@ -14,6 +14,7 @@ import io.secchi.catalog.table.Profiles;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RowVectors;
 import io.secchi.catalog.table.RunColumns;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.Asset;
 import io.secchi.sql.schema.Need;
 import java.sql.ResultSet;
@@ -62,7 +63,7 @@ public final class Snapshot implements AutoCloseable {
 
   /** Throws, and names the file, if one that these needs cover is unreadable. */
   public void requireReadable(Collection<Need> needs) throws SQLException {
-    Optional<String> fault = ProblemRows.unreadable(connection, needs);
+    Optional<String> fault = ProblemRows.unreadable(connection, needs, Grants.ALL);
     if (fault.isPresent()) {
       throw incomplete(fault.get());
     }

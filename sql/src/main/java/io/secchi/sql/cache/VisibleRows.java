@@ -15,6 +15,7 @@ import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.Source;
 import io.secchi.sql.schema.Source.Fixed;
 import io.secchi.sql.schema.SystemColumns;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,20 @@ public final class VisibleRows {
    */
   public record Subquery(String sql, Optional<String> setUp) {}
 
-  private final Redaction redaction = new Redaction();
+  private static final int KEY_BYTES = 32;
+
+  private final Redaction redaction;
+
+  public VisibleRows(byte[] pseudonymKey) {
+    redaction = new Redaction(pseudonymKey);
+  }
+
+  /** Its pseudonyms are like no other's. */
+  public static VisibleRows withRandomKey() {
+    byte[] key = new byte[KEY_BYTES];
+    new SecureRandom().nextBytes(key);
+    return new VisibleRows(key);
+  }
 
   public Subquery of(CatalogTable table, Viewer viewer) {
     boolean whole =
@@ -100,7 +114,8 @@ public final class VisibleRows {
     return switch (fixed) {
       case HEALTH -> ofConnectors;
       // A problem of no connector is one of the folder that holds them all.
-      case PROBLEMS -> "connector IS NULL OR " + ofConnectors;
+      case PROBLEMS ->
+          "connector IS NULL OR (%s AND NOT %s)".formatted(ofConnectors, ProblemRows.AMBIGUOUS);
       case SCHEMATA -> isIn(SystemColumns.SCHEMA_NAME, schemas);
       case TABLES, COLUMNS -> isIn(SystemColumns.TABLE_SCHEMA, schemas);
       case QUERIES -> throw new IllegalArgumentException("Queries belong to users");

@@ -12,6 +12,7 @@ public record Viewer(String user, Grants grants) {
    */
   public String id() {
     return SqlText.literal(user)
+        + (grants.admin() ? " as admin" : "")
         + (grants.values() ? " with values of " : " without values of ")
         + grants
             .connectors()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.cache.ProblemRows;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.Need;
 import java.io.IOException;
 import java.sql.Connection;
@@ -32,13 +33,14 @@ public final class Execution implements Batches {
   }
 
   /** Starts the query, unless a file that one of {@code completeNeeds} covers is unreadable. */
-  public void start(ResultShape shape, List<Need> completeNeeds, BufferAllocator memory)
+  public void start(
+      ResultShape shape, List<Need> completeNeeds, Grants grants, BufferAllocator memory)
       throws SQLException, IOException {
     if (!completeNeeds.isEmpty()) {
       watch.run(
           connection -> {
             connection.setAutoCommit(false);
-            ProblemRows.requireReadable(connection, completeNeeds);
+            ProblemRows.requireReadable(connection, completeNeeds, grants);
             return connection;
           });
     }
