@@ -76,7 +76,7 @@ final class LimitOptions {
       names = "--client-timeout",
       paramLabel = "TIME",
       description =
-          "How long a client may leave a result unread or a request unfinished. Default: 5m.")
+          "How long a client may keep one result waiting, in all, or a request unfinished. Default: 5m.")
   Duration clientPatience = ServerLimits.DEFAULT.clientPatience();
 
   @Option(

@@ -24,6 +24,9 @@ final class BatchSink {
   private final Cancellation cancellation;
   private final Duration patience;
 
+  /** Of the whole result: a client that took a batch now and then would keep its slot for ever. */
+  private long waitedNanos;
+
   BatchSink(ServerStreamListener listener, Cancellation cancellation, Duration patience) {
     this.listener = listener;
     this.cancellation = cancellation;
@@ -69,19 +72,20 @@ final class BatchSink {
 
   /** Flight's {@code putNext} never waits: it would queue a whole result in memory. */
   private synchronized void awaitReady() {
-    long deadline = System.nanoTime() + patience.toNanos();
     try {
       while (!cancellation.isCancelled() && !listener.isReady()) {
-        long left = deadline - System.nanoTime();
+        long left = patience.toNanos() - waitedNanos;
         if (left <= 0) {
           throw SecchiException.limit(
-              "The result went unread for longer than the limit of %s s, and was dropped. Run the query again, or raise --client-timeout."
+              "The result went unread for longer than the limit of %s s in all, and was dropped. Read faster, ask for less, or raise --client-timeout."
                   .formatted(
                       BigDecimal.valueOf(patience.toMillis(), 3)
                           .stripTrailingZeros()
                           .toPlainString()));
         }
+        long start = System.nanoTime();
         TimeUnit.NANOSECONDS.timedWait(this, left);
+        waitedNanos += System.nanoTime() - start;
       }
     } catch (InterruptedException e) {
       throw Cancellation.interrupted(e);

@@ -28,12 +28,15 @@ final class Bindings {
   }
 
   static List<List<Argument>> read(FlightStream upload, ServerLimits limits) {
-    Bindings bindings = new Bindings(limits, upload);
+    return Uploads.rowsOf(upload, Caller.cancellation(), new Bindings(limits, upload)::readAll);
+  }
+
+  private List<List<Argument>> readAll() {
     try {
       while (upload.next()) {
-        bindings.add(upload.getRoot());
+        add(upload.getRoot());
       }
-      return bindings.rows;
+      return rows;
     } catch (SecchiException | FlightRuntimeException e) {
       throw e;
     } catch (RuntimeException e) {

@@ -9,7 +9,8 @@ import java.time.Duration;
  *
  * @param calls Flight calls in progress, queries among them
  * @param parameterBytes all values that are bound to one statement, as SQL text
- * @param clientPatience how long a client may leave a result unread or a request unfinished
+ * @param clientPatience how long a client may keep one result waiting, in all, or a request
+ *     unfinished
  * @param shutdownGrace how long calls may go on once the server is told to stop
  */
 public record ServerLimits(

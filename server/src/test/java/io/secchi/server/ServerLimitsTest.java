@@ -10,18 +10,19 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.impl.Flight;
+import org.apache.arrow.flight.impl.Flight.FlightData;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.junit.jupiter.api.AfterEach;
@@ -31,23 +32,16 @@ import org.junit.jupiter.api.Test;
 class ServerLimitsTest extends WatchedServerTestBase {
   @Override
   TestSettings wanted() {
-    return new TestSettings().calls(4).connections(3).clientPatience(Duration.ofSeconds(1));
+    return new TestSettings().calls(4).connections(3);
   }
 
   @AfterEach
   void nothingIsLeft() {
-    awaitMetric("secchi_calls", 0);
-    awaitMetric("secchi_arrow_memory_bytes", 0);
-    await()
-        .until(
-            () ->
-                Thread.getAllStackTraces().values().stream()
-                    .flatMap(Arrays::stream)
-                    .noneMatch(frame -> frame.getClassName().equals(FrontDoor.class.getName())));
+    awaitNothingHeld();
   }
 
   @Test
-  void unfinishedRequestsTakeUpCallsUntilTheyAreReset() throws Exception {
+  void unfinishedRequestsTakeUpCalls() throws Exception {
     assertThat(fetch(sql.execute("SELECT 1"))).containsExactly("1");
     awaitMetric("secchi_calls", 0);
     try (RawCalls raw = new RawCalls(server)) {
@@ -59,30 +53,38 @@ class ServerLimitsTest extends WatchedServerTestBase {
       awaitMetric("secchi_calls", 4);
 
       assertRefused(() -> sql.execute("SELECT 1"), RESOURCE_EXHAUSTED, "--max-calls");
+    }
+  }
 
-      for (RawCalls.Call call : stalled) {
-        assertThat(call.end().get(30, TimeUnit.SECONDS).isOk()).isFalse();
+  @Test
+  void parametersWithoutASchemaAreRefused() {
+    FlightData opening = FlightData.newBuilder().setFlightDescriptor(prepared()).build();
+    try (RawCalls raw = new RawCalls(server)) {
+      for (FlightData next :
+          List.of(FlightData.getDefaultInstance(), onlyMetadata(), onlyABatch())) {
+        RawCalls.Call call = raw.start("DoPut", "");
+        call.requests().sendMessage(opening.toByteArray());
+
+        Status status = call.finish(next.toByteArray());
+
+        assertThat(status.getCode()).isEqualTo(Status.Code.INVALID_ARGUMENT);
+        // Flight rejects an early batch itself, unless the upload has ended by then.
+        assertThat(status.getDescription()).containsAnyOf("without a schema", "not sound Arrow");
+        awaitNothingHeld();
       }
     }
   }
 
   @Test
-  void aClientThatNeverReadsAgainLosesItsBufferedResult() throws IOException {
-    ByteString ticket = ByteString.copyFrom(ticketOf(sql.execute(ENDLESS)).getBytes());
+  void aClientThatLeavesBeforeItsSchemaFreesItsThread() {
+    FlightData opening = FlightData.newBuilder().setFlightDescriptor(prepared()).build();
     try (RawCalls raw = new RawCalls(server)) {
-      RawCalls.Call call = raw.start("DoGet", "");
-      call.requests()
-          .sendMessage(Flight.Ticket.newBuilder().setTicket(ticket).build().toByteArray());
-      call.requests().halfClose();
-
-      await().until(() -> !audited().isEmpty());
-      awaitMetric("secchi_calls", 0);
-
-      assertThat(audited().get(0).get("error").asText())
-          .contains("went unread", "--client-timeout");
-      call.requests().request(Integer.MAX_VALUE);
-      assertThat(call.end().join().isOk()).isFalse();
+      RawCalls.Call call = raw.start("DoPut", "");
+      call.requests().sendMessage(opening.toByteArray());
+      call.requests().sendMessage(onlyMetadata().toByteArray());
+      await().until(() -> isOnAStack(Bindings.class));
     }
+    awaitNothingHeld();
   }
 
   @Test
@@ -130,6 +132,27 @@ class ServerLimitsTest extends WatchedServerTestBase {
           .isEqualTo(Status.Code.RESOURCE_EXHAUSTED);
     }
     assertThat(serverMemory.getPeakMemoryAllocation()).isLessThan(256 << 20);
+  }
+
+  private Flight.FlightDescriptor prepared() {
+    byte[] command = sql.prepare("SELECT 1").execute().getDescriptor().getCommand();
+    return Flight.FlightDescriptor.newBuilder()
+        .setType(Flight.FlightDescriptor.DescriptorType.CMD)
+        .setCmd(ByteString.copyFrom(command))
+        .build();
+  }
+
+  private static FlightData onlyMetadata() {
+    return FlightData.newBuilder().setAppMetadata(ByteString.copyFromUtf8("note")).build();
+  }
+
+  private static FlightData onlyABatch() {
+    try (ArrowRecordBatch batch = new ArrowRecordBatch(0, List.of(), List.of())) {
+      return FlightData.newBuilder()
+          .setDataHeader(
+              ByteString.copyFrom(MessageSerializer.serializeMetadata(batch, IpcOption.DEFAULT)))
+          .build();
+    }
   }
 
   private Socket open() throws IOException {

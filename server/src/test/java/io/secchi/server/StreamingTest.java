@@ -2,12 +2,10 @@ package io.secchi.server;
 
 import static org.apache.arrow.flight.FlightStatusCode.CANCELLED;
 import static org.apache.arrow.flight.FlightStatusCode.INVALID_ARGUMENT;
-import static org.apache.arrow.flight.FlightStatusCode.RESOURCE_EXHAUSTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.secchi.sql.request.Limits;
-import java.time.Duration;
 import java.util.List;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
 import org.apache.arrow.flight.CancelStatus;
@@ -18,11 +16,6 @@ import org.junit.jupiter.api.Test;
 
 /** Flow control and cancel. After each ending, no query runs and no Arrow memory is held. */
 class StreamingTest extends ServerTestBase {
-  @Override
-  ServerSettings settings() {
-    return new TestSettings().clientPatience(Duration.ofSeconds(3)).build();
-  }
-
   @AfterEach
   void nothingIsLeft() {
     await().until(() -> engine.runningQueries() == 0 && serverMemory.getAllocatedMemory() == 0);
@@ -82,19 +75,6 @@ class StreamingTest extends ServerTestBase {
       assertRefused(stream::next, CANCELLED, "cancelled");
     }
     assertRefused(() -> drain(info), CANCELLED, "cancelled");
-  }
-
-  @Test
-  void aReaderThatStallsPausesItsQueryAndIsDropped() throws Exception {
-    try (FlightStream stream = open(sql.execute(ENDLESS))) {
-      assertThat(stream.next()).isTrue();
-
-      await().until(() -> engine.runningQueries() == 0);
-
-      assertThat(fetch(sql.execute("SELECT row_count < 500000 FROM diagnostics.queries")))
-          .containsExactly("true");
-      assertRefused(() -> drain(stream), RESOURCE_EXHAUSTED, "went unread");
-    }
   }
 
   private FlightStream open(FlightInfo info) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A server with an audit log and an admin port, and the means to read both. */
@@ -58,5 +59,18 @@ abstract class WatchedServerTestBase extends ServerTestBase {
 
   void awaitMetric(String series, double value) {
     await().pollInterval(Duration.ofMillis(20)).until(() -> metric(series), now -> now == value);
+  }
+
+  /** Until the server holds no call, no thread for one and no Arrow memory. */
+  void awaitNothingHeld() {
+    awaitMetric("secchi_calls", 0);
+    awaitMetric("secchi_arrow_memory_bytes", 0);
+    await().until(() -> !isOnAStack(FrontDoor.class));
+  }
+
+  static boolean isOnAStack(Class<?> type) {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(frame -> frame.getClassName().equals(type.getName()));
   }
 }
