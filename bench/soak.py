@@ -24,7 +24,8 @@ from bench.soak_lake import GrowingLake
 Turn = Callable[[clients.Scene, random.Random], None]
 
 CLIENTS: dict[Turn, int] = {
-    clients.steady: 52,
+    clients.steady: 36,
+    clients.binding: 16,
     clients.slow: 6,
     clients.stalling: 2,
     clients.vanishing: 4,
@@ -40,7 +41,8 @@ def run(settings: Settings) -> Iterator[Figure]:
 def soak(settings: Settings, seconds: int) -> Iterator[Figure]:
     work = settings.empty("soak")
     lake = GrowingLake(work / "lake", tables=4 if settings.quick else lakes.CONNECTORS)
-    options = [*_protection(work), f"--client-timeout={3 if settings.quick else 10}s"]
+    # A slow reader keeps its result waiting for up to 20 s in all, and must not be dropped.
+    options = [*_protection(work), f"--client-timeout={3 if settings.quick else 40}s"]
     places = [f"--lake={lake.root}", f"--cache-dir={work / 'cache'}", "--port=0", "--admin-port=0"]
     with listening(SECCHI, "serve", *places, *options) as server:
         admin_port = _port(server.output.readline())

@@ -8,11 +8,12 @@ import struct
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from adbc_driver_flightsql import DatabaseOptions, dbapi
 from pyarrow import flight
 
 from bench import lakes
@@ -21,6 +22,8 @@ from bench.soak_lake import CHECKS, GrowingLake, table_of, value
 PASSWORD = "for the soak"
 ADMIN, ANALYST = "admin", "analyst"
 ANALYSTS_TABLES = (0, 1)
+SUMMARY = "SELECT rows_checked FROM summary.quality_checks"
+BOUND_HISTORY = "SELECT rows_checked FROM history.checks WHERE connector = ? AND table_name = ?"
 ENDLESS = "SELECT *, repeat('x', 200) FROM history.checks, range(1000000000000)"
 FAILURES = (pa.ArrowException, OSError)
 
@@ -61,27 +64,80 @@ def history_of(table: int) -> str:
 
 
 def steady(scene: Scene, rng: random.Random) -> None:
-    """Asks for the summary or a history twice a second. Half of them see two connectors."""
-    user, lake = rng.choice((ADMIN, ANALYST)), scene.lake
-    tables = lake.tables if user == ADMIN else ANALYSTS_TABLES
+    """Asks in plain SQL. Half of them see two connectors."""
+    user = rng.choice((ADMIN, ANALYST))
     with signed_in(scene, user) as client:
-        for _ in range(rng.randrange(10, 100)):
-            least, asked = lake.shown(), time.monotonic()
-            if rng.random() < 0.5:
-                table = rng.choice(tables)
-                cells = client.cells(history_of(table))
-                scene.answer_seconds.append(time.monotonic() - asked)
-                lake.require_history(table, cells, asked, least[table])
-            else:
-                cells = client.cells("SELECT rows_checked FROM summary.quality_checks")
-                scene.answer_seconds.append(time.monotonic() - asked)
-                if len(cells) != CHECKS * len(tables):
-                    raise AssertionError(f"The summary of {user} is {cells}")
-                for table in tables:
-                    own = [cell for cell in cells if table_of(cell) == table]
-                    lake.require_newest(table, own, asked, least[table])
-            if scene.over.wait(rng.random()):
-                return
+        _keep_asking(
+            scene,
+            rng,
+            user,
+            history=lambda table: client.cells(history_of(table)),
+            summary=lambda: client.cells(SUMMARY),
+        )
+
+
+def binding(scene: Scene, rng: random.Random) -> None:
+    """As `steady`, but through ADBC: it lists the schemas, prepares, and binds parameters."""
+    user = rng.choice((ADMIN, ANALYST))
+    options = {
+        "username": user,
+        "password": PASSWORD,
+        DatabaseOptions.TLS_ROOT_CERTS.value: scene.certificate,
+    }
+    connectors = [lakes.names(table)[0] for table in scene.lake.tables]
+    with (
+        dbapi.connect(f"grpc+tls://127.0.0.1:{scene.port}", options) as connection,
+        connection.cursor() as cursor,
+    ):
+        (catalog,) = connection.adbc_get_objects(depth="db_schemas").read_all().to_pylist()
+        listed = {schema["db_schema_name"] for schema in catalog["catalog_db_schemas"]}
+        granted = {lakes.names(table)[0] for table in _tables_of(scene, user)}
+        if listed.intersection(connectors) != granted:
+            raise AssertionError(f"The schemas of {user} are {listed}")
+
+        def cells(sql: str, *parameters: object) -> list[int]:
+            cursor.execute(sql, parameters)
+            return list(cursor.fetch_arrow_table()[0].to_pylist())
+
+        _keep_asking(
+            scene,
+            rng,
+            user,
+            history=lambda table: cells(BOUND_HISTORY, *lakes.names(table)),
+            summary=lambda: cells(f"{SUMMARY} WHERE connector IN ?", connectors),
+        )
+
+
+def _tables_of(scene: Scene, user: str) -> Sequence[int]:
+    return scene.lake.tables if user == ADMIN else ANALYSTS_TABLES
+
+
+def _keep_asking(
+    scene: Scene,
+    rng: random.Random,
+    user: str,
+    history: Callable[[int], list[int]],
+    summary: Callable[[], list[int]],
+) -> None:
+    """Asks for the summary or a history twice a second."""
+    lake, tables = scene.lake, _tables_of(scene, user)
+    for _ in range(rng.randrange(10, 100)):
+        least, asked = lake.shown(), time.monotonic()
+        if rng.random() < 0.5:
+            table = rng.choice(tables)
+            cells = history(table)
+            scene.answer_seconds.append(time.monotonic() - asked)
+            lake.require_history(table, cells, asked, least[table])
+        else:
+            cells = summary()
+            scene.answer_seconds.append(time.monotonic() - asked)
+            if len(cells) != CHECKS * len(tables):
+                raise AssertionError(f"The summary of {user} is {cells}")
+            for table in tables:
+                own = [cell for cell in cells if table_of(cell) == table]
+                lake.require_newest(table, own, asked, least[table])
+        if scene.over.wait(rng.random()):
+            return
 
 
 def slow(scene: Scene, rng: random.Random) -> None:
