@@ -77,6 +77,26 @@ class ReportCommandTest extends SidecarCommandTestBase {
   }
 
   @Test
+  void partitionsOfOneTimeShowTheirOwnSamples() throws IOException {
+    Files.createDirectories(lake.root().resolve("providers_quality"));
+    for (int day = 1; day <= 3; day++) {
+      lake.writeForeign(
+          "../providers/c/t/dt=" + day + "/a.parquet", "SELECT " + day + " AS id FROM range(2)");
+    }
+    Files.writeString(
+        Files.createDirectories(lake.root().resolve("taps")).resolve("c.yml"),
+        "defaults: {partitionBy: dt, roles: {businessKey: id}}");
+    for (String partition : List.of("dt=1", "dt=2")) {
+      secchi("measure", "--lake", lake.root(), "--at=2026-03-01", "--partition", partition);
+    }
+
+    assertThat(rows(report("--lake", lake.root()), "failures"))
+        .filteredOn(row -> row.get("check_name").asText().equals("dupe_rate"))
+        .extracting(row -> row.get("partition_path").asText() + " " + row.findValues("key"))
+        .containsOnly("dt=1 [[\"1\"]]", "dt=2 [[\"2\"]]", "dt=3 [[\"3\"]]");
+  }
+
+  @Test
   void aReportThatFailsOnTheWayLeavesTheOldOne() throws IOException {
     Files.writeString(file, "yesterday's");
 
@@ -134,9 +154,16 @@ class ReportCommandTest extends SidecarCommandTestBase {
 
   /** Each chart's table, by its place in the index, and series. */
   private static List<String> charts(String page) throws IOException {
-    List<String> charts = new ArrayList<>();
+    return rows(page, "charts").stream()
+        .map(row -> row.get("table") + " " + row.get("series_id").asText())
+        .toList();
+  }
+
+  private static List<JsonNode> rows(String page, String part) throws IOException {
+    List<JsonNode> all = new ArrayList<>();
     Matcher block =
-        Pattern.compile("application/(\\w+)\" data-part=\"charts\"[^>]*>([^<]*)").matcher(page);
+        Pattern.compile("application/(\\w+)\" data-part=\"" + part + "\"[^>]*>([^<]*)")
+            .matcher(page);
     while (block.find()) {
       JsonNode rows =
           block.group(1).equals("json")
@@ -144,8 +171,8 @@ class ReportCommandTest extends SidecarCommandTestBase {
               : Json.MAPPER.readTree(
                   new GZIPInputStream(
                       new ByteArrayInputStream(Base64.getDecoder().decode(block.group(2)))));
-      rows.forEach(row -> charts.add(row.get("table") + " " + row.get("series_id").asText()));
+      rows.forEach(all::add);
     }
-    return charts;
+    return all;
   }
 }

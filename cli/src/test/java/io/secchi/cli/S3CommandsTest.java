@@ -177,6 +177,30 @@ class S3CommandsTest extends S3TestBase {
   }
 
   @Test
+  void anOutageOfTheLakeWhileHistoryIsReadIsNotTheTablesFault() throws Exception {
+    parquet("providers/shop/t/a.parquet", "SELECT 1 AS id");
+    String bucket = minio.upload(path(""));
+    proxy.next(99, request -> request.target().contains("__spc"), S3Proxy.HANG_UP);
+
+    assertError(secchi("measure", "--lake", bucket), "does not answer");
+
+    assertThat(keys(bucket, "providers_quality")).isEmpty();
+  }
+
+  @Test
+  void anObjectThatIsCommittedDuringTheDownloadIsJudgedToo() throws Exception {
+    Path file = parquet("t/dt=1/a.parquet", "SELECT 1 AS id");
+    String bucket = minio.upload(path(""));
+    configure("location: \"%s\"\ndefaults: {partitionBy: dt, roles: {businessKey: id}}", bucket);
+    putDuringDownload(bucket, "t/dt=1/b.parquet", file);
+
+    Outcome outcome = secchi("measure", "--lake", lake.root());
+
+    assertStatus(outcome, 1);
+    assertThat(outcome.out()).contains("dupe_rate");
+  }
+
+  @Test
   void aMaskedNameIsLookedForInFootersOnly() throws Exception {
     parquet("t/a.parquet", "SELECT 1 AS id");
     parquet("u/big.parquet", "SELECT hash(range) AS email FROM range(50000)");

@@ -9,6 +9,7 @@ import io.secchi.catalog.S3Proxy;
 import io.secchi.catalog.S3Proxy.Request;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,48 @@ class S3PipelinesTest extends S3TestBase {
       assertThat(rows("valid", "id")).as(shops).containsExactly("1", "3");
       assertThat(rows("invalid", "id")).as(shops).containsExactly("2");
     }
+  }
+
+  @Test
+  void validateGivesNoVerdictOnHalfALoad() throws Exception {
+    Path file = parquet("in/a.parquet", "SELECT 1 AS id");
+    String bucket = minio.upload(path(""));
+    putDuringDownload(bucket, "in/b.parquet", file);
+
+    assertError(
+        validate("source: {prefix: \"" + bucket + "/in\"}\n" + POSITIVE),
+        "changed while it was read");
+  }
+
+  @Test
+  void outputsBelowThePrefixAreNoChangeOfTheInput() throws Exception {
+    parquet("in/a.parquet", "SELECT 1 AS id");
+    String bucket = minio.upload(path(""));
+    Path pipeline =
+        file("p.yml", "source: {prefix: \"" + bucket + "/in\", recursive: true}\n" + POSITIVE);
+
+    assertStatus(secchi("validate", "-p", pipeline, "-o", bucket + "/in/out"), 0);
+  }
+
+  @Test
+  void validateListsNoMoreThanItsSourceNames() throws Exception {
+    Path file = parquet("good", "SELECT 1 AS id");
+    String bucket = minio.newLake();
+    List<String> uris = new ArrayList<>();
+    for (int index = 0; index < 17; index++) {
+      minio.put(bucket, "in/" + index + ".parquet", file);
+      uris.add(Json.textOf(bucket + "/in/" + index + ".parquet"));
+    }
+
+    assertStatus(validate("source: {uris: " + uris + "}\n" + POSITIVE), 0);
+    assertThat(proxy.take()).extracting(Request::kind).containsOnly("HEAD", "GET");
+
+    assertStatus(validate("source: {prefix: \"" + bucket + "/in\"}\n" + POSITIVE), 0);
+    assertThat(proxy.take())
+        .filteredOn(S3Proxy.kind("LIST"))
+        .extracting(Request::target)
+        .isNotEmpty()
+        .allMatch(target -> target.matches(".*(delimiter=.*|max-keys=1\\b.*)"));
   }
 
   @Test

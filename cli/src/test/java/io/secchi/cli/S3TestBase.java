@@ -40,6 +40,17 @@ abstract class S3TestBase extends PipelineTestBase {
     return outcome.out();
   }
 
+  /** Stores an object just before the next GET is answered. */
+  void putDuringDownload(String address, String path, Path file) {
+    proxy.next(
+        1,
+        S3Proxy.kind("GET"),
+        (request, store) -> {
+          minio.put(address, path, file);
+          return store.answer();
+        });
+  }
+
   static List<String> keys(String address, String folder) {
     return Minio.storage(address).files(folder, name -> false).stream()
         .map(StoredFile::path)

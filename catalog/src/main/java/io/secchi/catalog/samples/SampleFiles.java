@@ -24,6 +24,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /** The month files of Secchi's own samples. Several processes may change one at a time. */
 public final class SampleFiles {
@@ -37,14 +38,33 @@ public final class SampleFiles {
     this.memory = memory;
   }
 
+  /** The run of a table, or of the partition with this path, that took some samples. */
+  public record Origin(Instant capturedAt, Optional<String> partition) {}
+
+  /** All that a sample tells of its origin. */
+  private record Trace(@Nullable LocalDateTime time, String mark) {
+    static Trace of(Origin run) {
+      return new Trace(
+          LocalDateTime.ofInstant(run.capturedAt(), ZoneOffset.UTC),
+          SampleIds.mark(run.partition()));
+    }
+
+    static Trace of(Row sample) {
+      return new Trace(sample.get(ErrorSamples.COLLECTED_AT), SampleIds.mark(sample));
+    }
+  }
+
   /**
-   * Stores the samples of the runs that have these times. They take the place of any that an
-   * earlier run of the same time took, since nothing in a sample could tell the two apart.
+   * Stores the samples of these runs. They take the place of any that an earlier run of the same
+   * time and partition took, since nothing in a sample could tell the two apart.
    */
-  public void put(TableName table, Collection<Instant> runs, List<Row> samples) {
-    Set<LocalDateTime> times =
-        runs.stream().map(time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC)).collect(toSet());
-    for (YearMonth which : times.stream().map(YearMonth::from).distinct().toList()) {
+  public void put(TableName table, Collection<Origin> runs, List<Row> samples) {
+    Set<Trace> traces = runs.stream().map(run -> Trace.of(run)).collect(toSet());
+    for (YearMonth which :
+        runs.stream()
+            .map(run -> YearMonth.from(run.capturedAt().atZone(ZoneOffset.UTC)))
+            .distinct()
+            .toList()) {
       List<Row> added =
           samples.stream()
               .filter(
@@ -57,10 +77,11 @@ public final class SampleFiles {
             boolean removed =
                 month.removeIf(
                     List.of(
+                        ErrorSamples.ID,
                         ErrorSamples.CONNECTION_NAME,
                         ErrorSamples.TABLE_NAME,
                         ErrorSamples.COLLECTED_AT),
-                    row -> isOf(table, row) && times.contains(row.get(ErrorSamples.COLLECTED_AT)));
+                    row -> isOf(table, row) && traces.contains(Trace.of(row)));
             month.add(added);
             return removed || !added.isEmpty();
           });

@@ -75,12 +75,8 @@ public interface Storage {
 
   /** Whether each of these files is still what it was when it was listed. */
   default boolean areUnchanged(List<StoredFile> files) throws IOException {
-    for (StoredFile file : files) {
-      if (!find(file.path()).equals(Optional.of(file))) {
-        return false;
-      }
-    }
-    return true;
+    return Parallel.ask(this, files, file -> find(file.path()))
+        .equals(files.stream().map(Optional::of).toList());
   }
 
   /** Exactly {@code length} bytes of a file. An object store gives only the version asked for. */

@@ -2,6 +2,7 @@ package io.secchi.measure.config;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.measure.table.TableFiles;
 import io.secchi.measure.table.TableFolder;
@@ -12,6 +13,7 @@ import java.util.List;
  *
  * @param roots the folders and files that bear its name, of which there should be one
  * @param absence what to say if there is none
+ * @param isOut whether there is none because its store could not be asked
  */
 public record ProviderTable(
     TableName name,
@@ -19,14 +21,19 @@ public record ProviderTable(
     List<Webhook> webhooks,
     Storage storage,
     List<String> roots,
-    String absence) {
+    String absence,
+    boolean isOut) {
 
   /**
    * Lists the table's files as they are now.
    *
    * @throws SecchiException if it is missing, or is no plain table of Parquet files
+   * @throws OutageException if its store is out
    */
   public TableFiles files() {
+    if (isOut) {
+      throw new OutageException(absence);
+    }
     if (roots.isEmpty()) {
       throw SecchiException.notFound(absence);
     }

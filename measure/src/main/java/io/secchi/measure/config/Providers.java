@@ -3,6 +3,7 @@ package io.secchi.measure.config;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.Lake;
+import io.secchi.catalog.Layout;
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
@@ -30,14 +31,18 @@ import java.util.function.Consumer;
 public final class Providers {
   public static final String FOLDER = "providers";
 
-  private record Connector(ConnectorConfig config, Map<String, ProviderTable> tables) {}
+  /** In an {@code outage} of its location, its tables are those with a config or with sidecars. */
+  private record Connector(
+      ConnectorConfig config, Map<String, ProviderTable> tables, Optional<String> outage) {}
 
+  private final Lake lake;
   private final Storage storage;
   private final Taps taps;
   private final Map<String, List<StoredFile>> configFiles = new TreeMap<>();
   private final Map<String, Connector> loaded = new HashMap<>();
 
   public Providers(Lake lake, Taps taps) {
+    this.lake = lake;
     this.storage = lake.storage();
     this.taps = taps;
     List<String> folders;
@@ -70,8 +75,8 @@ public final class Providers {
         Connector last = earlier.loaded.get(name);
         loaded.put(
             name,
-            last == null || last.tables().isEmpty()
-                ? new Connector(ConnectorConfig.none(), Map.of())
+            last == null || (last.tables().isEmpty() && last.outage().isEmpty())
+                ? new Connector(ConnectorConfig.none(), Map.of(), Optional.empty())
                 : load(name, last.config()));
       }
     }
@@ -98,7 +103,7 @@ public final class Providers {
         .filter(
             name ->
                 connector.tables().containsKey(name)
-                    && requireNonNull(connector.tables().get(name)).roots().isEmpty())
+                    && isMissing(requireNonNull(connector.tables().get(name))))
         .findFirst()
         .map(
             name ->
@@ -133,12 +138,35 @@ public final class Providers {
    * @throws SecchiException if a name is unknown, or a config that is needed is wrong
    */
   public List<ProviderTable> select(List<String> typed) {
+    for (String name : typed) {
+      Optional<String> outage = outageThatHides(name);
+      if (outage.isPresent()) {
+        throw new SecchiException(SecchiException.Category.UNAVAILABLE, outage.get());
+      }
+    }
     return Selection.of(typed, connectors(), this::tableNames).stream().map(this::table).toList();
+  }
+
+  /** The outage of each connector that has no known table to bear it. */
+  public Map<String, String> unlisted() {
+    Map<String, String> outages = new TreeMap<>();
+    for (String name : connectors()) {
+      if (!Layout.isIdentity(name) && connector(name).tables().isEmpty()) {
+        connector(name).outage().ifPresent(outage -> outages.put(name, outage));
+      }
+    }
+    return outages;
   }
 
   /** The table that a config refers to, from within a connector. */
   public ProviderTable referenced(String name, String from) {
     Optional<String> sibling = Names.match(name, tableNames(from));
+    if (sibling.isEmpty()) {
+      Optional<String> outage = outageThatHides(name.contains(".") ? name : from + "." + name);
+      if (outage.isPresent()) {
+        throw new OutageException(outage.get());
+      }
+    }
     if (sibling.isEmpty() && !name.contains(".")) {
       throw SecchiException.notFound(
           "There is no table \"%s\" in %s.%s"
@@ -177,7 +205,7 @@ public final class Providers {
   /** The config files that apply to no table at all. */
   public List<String> idleConfigs() {
     return connectors().stream()
-        .filter(connector -> connector(connector).tables().isEmpty())
+        .filter(name -> connector(name).tables().isEmpty() && connector(name).outage().isEmpty())
         .flatMap(connector -> configPath(connector).stream())
         .toList();
   }
@@ -193,7 +221,7 @@ public final class Providers {
   private Set<String> tableNames(String name) {
     Connector connector = connector(name);
     Optional<Setting> written = connector.config().location();
-    if (connector.tables().isEmpty() && written.isPresent()) {
+    if (connector.tables().isEmpty() && connector.outage().isEmpty() && written.isPresent()) {
       Location location = locate(written.get());
       throw written
           .get()
@@ -207,11 +235,32 @@ public final class Providers {
   /** Whether a connector has no table on storage, as far as its config can be read. */
   private boolean isIdle(String connector) {
     try {
-      return connector(connector).tables().values().stream()
-          .allMatch(table -> table.roots().isEmpty());
+      return connector(connector).outage().isEmpty()
+          && connector(connector).tables().values().stream().allMatch(Providers::isMissing);
     } catch (SecchiException e) {
       return storedTables(connector).isEmpty();
     }
+  }
+
+  private static boolean isMissing(ProviderTable table) {
+    return table.roots().isEmpty() && !table.isOut();
+  }
+
+  /** The outage, if that may be why a {@code connector[.table]} stands for no known table. */
+  private Optional<String> outageThatHides(String typed) {
+    String folded = Names.fold(typed);
+    return connectors().stream()
+        .filter(
+            name -> (folded + ".").startsWith(Names.fold(name) + ".") && !Layout.isIdentity(name))
+        .filter(
+            name ->
+                connector(name).tables().keySet().stream()
+                    .noneMatch(
+                        table ->
+                            folded.equals(Names.fold(name))
+                                || folded.equals(Names.fold(name + "." + table))))
+        .flatMap(name -> connector(name).outage().stream())
+        .findFirst();
   }
 
   private TableFolder folder(String connector) {
@@ -235,15 +284,23 @@ public final class Providers {
   private Connector load(String connector, ConnectorConfig config) {
     Optional<Location> location = config.location().map(this::locate);
     TableFolder folder = location.map(Location::asFolder).orElseGet(() -> folder(connector));
-    Map<String, List<String>> stored =
-        config.location().map(this::tablesAt).orElseGet(folder::tables);
+    Map<String, List<String>> stored = new TreeMap<>();
+    Optional<String> outage = Optional.empty();
+    try {
+      stored.putAll(config.location().map(this::tablesAt).orElseGet(folder::tables));
+    } catch (OutageException e) {
+      // Unless it is the lake's own, a store that is out stops only the tables that are in it.
+      outage =
+          Optional.of(config.location().orElseThrow(() -> e).error(e.getMessage()).getMessage());
+      lake.sidecarFolders(connector).forEach(own -> stored.put(own.table().table(), List.of()));
+    }
     Map<String, ProviderTable> tables = new TreeMap<>();
     for (Map.Entry<String, TableConfig> table : config.tables().entrySet()) {
       Place place = requireNonNull(config.places().get(table.getKey()));
       String name = storedName(table.getKey(), stored.keySet(), place);
       Optional<Location> own = table.getValue().location().map(this::locate);
       List<String> roots = List.of();
-      String absence = "";
+      String absence = own.isPresent() ? "" : outage.orElse("");
       try {
         roots =
             own.map(at -> at.exists() ? List.of(at.path()) : List.<String>of())
@@ -252,7 +309,8 @@ public final class Providers {
         // The connector's other tables may lie elsewhere.
         absence = place + ": " + e.getMessage();
       }
-      if (roots.isEmpty() && absence.isEmpty()) {
+      boolean isOut = !absence.isEmpty();
+      if (roots.isEmpty() && !isOut) {
         String expected =
             own.map(Location::toString)
                 .orElse(location.map(Location::toString).orElse(folder.path()) + "/" + name);
@@ -270,41 +328,38 @@ public final class Providers {
               config.webhooks(),
               own.map(Location::storage).orElse(folder.storage()),
               roots,
-              absence);
+              absence,
+              isOut);
       if (tables.put(name, configured) != null) {
         throw place.error("The table \"%s\" is configured twice.".formatted(name));
       }
     }
-    stored.forEach(
-        (name, roots) ->
-            tables.putIfAbsent(
-                name,
-                new ProviderTable(
-                    new TableName(connector, name),
-                    config.defaults(),
-                    config.webhooks(),
-                    folder.storage(),
-                    roots,
-                    "")));
-    return new Connector(config, tables);
+    for (Map.Entry<String, List<String>> table : stored.entrySet()) {
+      tables.putIfAbsent(
+          table.getKey(),
+          new ProviderTable(
+              new TableName(connector, table.getKey()),
+              config.defaults(),
+              config.webhooks(),
+              folder.storage(),
+              table.getValue(),
+              outage.orElse(""),
+              outage.isPresent()));
+    }
+    return new Connector(config, tables, outage);
   }
 
-  /** A store that is out of reach stops only the connectors whose tables are in it. */
   private Map<String, List<String>> tablesAt(Setting written) {
     Location location = locate(written);
-    try {
-      if (location.isFolder()) {
-        return location.asFolder().tables();
-      }
-      if (location.exists()) {
-        throw written.error(
-            "The location %s is a file. Give the folder whose children are the tables."
-                .formatted(location));
-      }
-      return Map.of();
-    } catch (OutageException e) {
-      throw written.error(e.getMessage());
+    if (location.isFolder()) {
+      return location.asFolder().tables();
     }
+    if (location.exists()) {
+      throw written.error(
+          "The location %s is a file. Give the folder whose children are the tables."
+              .formatted(location));
+    }
+    return Map.of();
   }
 
   private Location locate(Setting written) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.uuid.Generators;
 import com.fasterxml.uuid.impl.NameBasedGenerator;
 import io.secchi.catalog.Texts;
+import io.secchi.catalog.samples.SampleIds;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Row;
 import io.secchi.measure.Words;
@@ -106,7 +107,7 @@ final class SampleRows {
     String name =
         "secchi:%s:%s:%d"
             .formatted(sample.get(ErrorSamples.TIME_SERIES_ID), occasion.capturedAt(), index);
-    return sample.with(ErrorSamples.ID, IDS.generate(name).toString());
+    return sample.with(ErrorSamples.ID, SampleIds.of(IDS.generate(name), occasion.partition()));
   }
 
   private List<Optional<String>> rowIds(SampledRow found) {

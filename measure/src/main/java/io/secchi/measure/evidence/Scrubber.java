@@ -2,6 +2,7 @@ package io.secchi.measure.evidence;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
+import io.secchi.catalog.samples.SampleIds;
 import io.secchi.catalog.table.Anomalies;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ErrorSamples;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -91,7 +91,7 @@ public record Scrubber(TableConfig config) {
     // The id is a digest of the group's values, among other things.
     return levels.equals(stored)
         ? row
-        : SampleLabels.withGroup(row, levels).with(ErrorSamples.ID, UUID.randomUUID().toString());
+        : SampleLabels.withGroup(row, levels).with(ErrorSamples.ID, SampleIds.anonymous(row));
   }
 
   private boolean anyMasked(Optional<List<String>> columns, int from, int to) {

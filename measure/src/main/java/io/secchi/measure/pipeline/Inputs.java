@@ -211,6 +211,7 @@ public final class Inputs {
                       ? ""
                       : " of its own. To look in its folders too, set \"recursive: true\""));
     }
-    return new TableFiles(byName(folder), folder.toString(), List.copyOf(files));
+    return new TableFiles(byName(folder), folder.toString(), List.copyOf(files))
+        .listedBy(() -> under(prefix));
   }
 }

@@ -3,6 +3,7 @@ package io.secchi.measure.run;
 import io.secchi.catalog.Names;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.storage.OutageException;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
@@ -30,8 +31,10 @@ final class MaskedNames {
     boolean inherited = table.config().inheritsMasked();
     for (String name : table.config().masked().names()) {
       if (!has(judged, name)
-          && (inherited ? providers.tablesOf(table.name().connector()) : List.of(table))
-              .stream().noneMatch(other -> has(schemaOf(other, engine), name))) {
+          && !anyHas(
+              inherited ? providers.tablesOf(table.name().connector()) : List.of(table),
+              name,
+              engine)) {
         throw SecchiException.invalid(
             "masked names \"%s\", which is no column of %s.%s The table is not measured, so that no value is stored by mistake."
                 .formatted(
@@ -40,6 +43,24 @@ final class MaskedNames {
                     Names.didYouMean(name, judged.names())));
       }
     }
+  }
+
+  /** If only a table whose store is out could have the name, that outage is thrown. */
+  private boolean anyHas(List<ProviderTable> tables, String name, Engine engine) {
+    OutageException outage = null;
+    for (ProviderTable table : tables) {
+      try {
+        if (has(schemaOf(table, engine), name)) {
+          return true;
+        }
+      } catch (OutageException e) {
+        outage = e;
+      }
+    }
+    if (outage != null) {
+      throw outage;
+    }
+    return false;
   }
 
   /** A table that cannot be read vouches for no name. Its own run says what is wrong with it. */

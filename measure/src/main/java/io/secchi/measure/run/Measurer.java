@@ -2,6 +2,7 @@ package io.secchi.measure.run;
 
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.TableName;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.write.SidecarWriter;
 import io.secchi.measure.config.ProviderTable;
@@ -9,6 +10,7 @@ import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -54,14 +56,25 @@ public final class Measurer implements AutoCloseable {
    */
   public List<TableResult> run(Providers providers, Request request, Run run, Listener listener) {
     List<ProviderTable> tables = providers.select(request.names());
-    if (tables.isEmpty()) {
+    Map<String, String> unlisted = request.names().isEmpty() ? providers.unlisted() : Map.of();
+    if (tables.isEmpty() && unlisted.isEmpty()) {
       throw providers.nothingFound();
     }
     request.requireFit(tables);
     if (request.names().isEmpty()) {
       providers.idleConfigs().forEach(path -> LOG.warn("{} applies to no table.", path));
     }
-    return run(providers, tables, request, run, listener);
+    List<TableResult> results = new ArrayList<>(run(providers, tables, request, run, listener));
+    // Tables that nobody could list must not pass for tables with no failure.
+    unlisted.forEach(
+        (connector, outage) -> {
+          TableResult all =
+              new TableResult.Unmeasured(
+                  new TableName(connector, "*"), Optional.empty(), outage, true);
+          results.add(all);
+          listener.finished(all);
+        });
+    return results;
   }
 
   /**

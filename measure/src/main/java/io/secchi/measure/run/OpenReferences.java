@@ -10,6 +10,7 @@ import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFiles;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +57,12 @@ final class OpenReferences implements Scope.References, AutoCloseable {
     return new Masked(masked).redact(message);
   }
 
-  boolean areUnchanged() {
-    return files.stream().allMatch(TableFiles::areUnchanged);
+  /** The worst that has become of any of them. */
+  TableFiles.Change change() {
+    return files.stream()
+        .map(TableFiles::change)
+        .max(Comparator.naturalOrder())
+        .orElse(TableFiles.Change.NONE);
   }
 
   @Override

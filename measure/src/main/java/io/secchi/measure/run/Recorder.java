@@ -68,7 +68,8 @@ final class Recorder {
                     new TableResult.Unmeasured(
                         table,
                         Optional.of(partition),
-                        "An earlier run left it unjudged. Run \"secchi measure\" with no --partition to try again."))
+                        "An earlier run left it unjudged. Run \"secchi measure\" with no --partition to try again.",
+                        false))
             .toList();
   }
 
@@ -157,11 +158,13 @@ final class Recorder {
     Instant newest =
         earlier.stats().map(stats -> stats.require(RunColumns.CAPTURED_AT)).orElse(Instant.MIN);
     // A run with no samples has work here only if it may repeat one that had some.
-    List<Instant> runs =
+    List<SampleFiles.Origin> runs =
         measured()
             .filter(
                 result -> !result.dossier().samples().isEmpty() || !timeOf(result).isAfter(newest))
-            .map(Recorder::timeOf)
+            .map(
+                result ->
+                    new SampleFiles.Origin(timeOf(result), result.partition().map(Partition::path)))
             .toList();
     try {
       samples.put(table, runs, rows(result -> result.dossier().samples()));

@@ -18,6 +18,7 @@ import io.secchi.measure.engine.Numbers;
 import io.secchi.measure.engine.Relation;
 import io.secchi.measure.rule.Scope;
 import io.secchi.measure.table.Partition;
+import io.secchi.measure.table.TableFiles.Change;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ record TableMeasurer(
     Run run) {
   private static final Logger LOG = LoggerFactory.getLogger(TableMeasurer.class);
 
-  /** How often a table is measured anew because its files were replaced under the scan. */
+  /** How often a table is measured in all, if its files keep changing under the scan. */
   private static final int ATTEMPTS = 3;
 
   /**
@@ -70,13 +71,21 @@ record TableMeasurer(
   }
 
   /**
-   * Throws what says nothing of the table's health: a failure to write, or a mistyped partition.
+   * Throws what says nothing of the table's health: an outage of the lake, a failure to write, or a
+   * mistyped partition.
    */
   private void record(ProviderTable table, Consumer<String> starting, Recorder recorder) {
     StoredHistory stored;
-    List<TableRun> runs;
     try {
       stored = StoredHistory.read(storage, table, request, memory);
+    } catch (OutageException ofTheLake) {
+      throw ofTheLake;
+    } catch (RuntimeException e) {
+      recorder.finish(unmeasured(table, Optional.empty(), e), run);
+      return;
+    }
+    List<TableRun> runs;
+    try {
       recorder.follow(stored.evidence());
       Schedule.Agenda agenda = new Schedule(table, request, run, stored).agenda();
       runs = agenda.runs();
@@ -106,12 +115,28 @@ record TableMeasurer(
   private TableResult measure(TableRun planned, StoredHistory stored) {
     ProviderTable table = planned.table();
     try {
-      for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        TableRun source = attempt == 0 ? planned : planned.relisted();
+      for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+        TableRun source = attempt == 1 ? planned : planned.relisted();
+        // A table that never stops growing is judged as it was listed. A staged load must be whole.
+        Change borne =
+            attempt == ATTEMPTS && request.input().isEmpty() ? Change.GROWN : Change.NONE;
         try (OpenReferences references = new OpenReferences(engine, providers, table)) {
           TableResult.Measured result = judge(source, references, stored);
-          // Numbers from two versions of a file describe neither.
-          if (source.files().areUnchanged() && references.areUnchanged()) {
+          // Numbers from two versions of a file describe neither, nor do those of half a load.
+          Change own = source.files().change();
+          Change referenced = references.change();
+          if (own.compareTo(borne) <= 0 && referenced.compareTo(borne) <= 0) {
+            if (own == Change.GROWN) {
+              result =
+                  result.withCaveat(
+                      "It kept gaining files while it was read, so the verdicts cover only the %s that it had then."
+                          .formatted(Words.count(source.files().files().size(), "file")));
+            }
+            if (referenced == Change.GROWN) {
+              result =
+                  result.withCaveat(
+                      "A table that it refers to kept gaining files while it was read, and the verdicts leave those out.");
+            }
             return source.isLast()
                 ? result
                     .withWarnings(stored.warnings())
@@ -119,13 +144,16 @@ record TableMeasurer(
                 : result;
           }
         } catch (SecchiException e) {
-          if (source.files().areUnchanged()) {
+          if (source.files().change().compareTo(borne) <= 0) {
             throw e;
           }
         }
       }
       return new TableResult.Unmeasured(
-          table.name(), planned.run().partition(), "Its files kept changing while they were read.");
+          table.name(),
+          planned.run().partition(),
+          "Its files kept changing while they were read.",
+          true);
     } catch (RuntimeException e) {
       return unmeasured(table, planned.run().partition(), e);
     }
@@ -156,10 +184,12 @@ record TableMeasurer(
       return new TableResult.Unmeasured(
           table.name(),
           partition,
-          table.config().masked().redact(Words.sentence(requireNonNull(cause.getMessage()))));
+          table.config().masked().redact(Words.sentence(requireNonNull(cause.getMessage()))),
+          !(cause instanceof SecchiException known)
+              || known.category() == SecchiException.Category.UNAVAILABLE);
     }
     LOG.error("A fault in Secchi stopped the measuring of {}", table.name(), cause);
     return new TableResult.Unmeasured(
-        table.name(), partition, "A fault in Secchi stopped the measuring: see its log.");
+        table.name(), partition, "A fault in Secchi stopped the measuring: see its log.", false);
   }
 }

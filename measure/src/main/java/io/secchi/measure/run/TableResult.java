@@ -1,6 +1,7 @@
 package io.secchi.measure.run;
 
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Row;
 import io.secchi.measure.table.Partition;
 import java.util.EnumMap;
@@ -64,6 +65,16 @@ public sealed interface TableResult {
           Stream.concat(warnings.stream(), more.stream()).toList());
     }
 
+    /** With a warning that limits the verdicts, and so is stored in the annotation too. */
+    Measured withCaveat(String sentence) {
+      String reason = annotation.require(Annotations.HEALTH_REASON);
+      // Masking finds the watermark's column at the end.
+      String end = Watermark.source(reason);
+      String start = reason.substring(0, reason.length() - end.length());
+      return withWarnings(List.of(sentence))
+          .withAnnotation(annotation.with(Annotations.HEALTH_REASON, start + " " + sentence + end));
+    }
+
     Measured withAnnotation(Row changed) {
       return new Measured(source, stats, series, checks, changed, dossier, warnings);
     }
@@ -73,7 +84,12 @@ public sealed interface TableResult {
     }
   }
 
-  /** It could not be measured, or its results could not be stored. */
-  record Unmeasured(TableName table, Optional<Partition> partition, String reason)
+  /**
+   * It could not be measured, or its results could not be stored.
+   *
+   * @param isTransient whether the same files and config may fare better later, as after an outage
+   */
+  record Unmeasured(
+      TableName table, Optional<Partition> partition, String reason, boolean isTransient)
       implements TableResult {}
 }

@@ -9,12 +9,16 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -24,15 +28,35 @@ import java.util.stream.Stream;
  * @param files sorted by path. Only an empty load has none, and no engine is given that.
  * @param emptyLoads the {@code _SUCCESS} of each folder that was loaded with no Parquet file
  * @param destination the partition that staged files are meant for, which gives them its columns
+ * @param listing finds the files anew; empty if they were named one by one
  */
 public record TableFiles(
     Storage storage,
     String root,
     List<StoredFile> files,
     List<StoredFile> emptyLoads,
-    Optional<Partition> destination) {
+    Optional<Partition> destination,
+    Optional<Supplier<TableFiles>> listing) {
+  /** What has become of the files since they were listed, from the least to the worst. */
+  public enum Change {
+    NONE,
+    /** Each is as it was, and others have joined them. */
+    GROWN,
+    /** One has changed or is gone. */
+    REPLACED
+  }
+
   public TableFiles(Storage storage, String root, List<StoredFile> files) {
-    this(storage, root, files, List.of(), Optional.empty());
+    this(storage, root, files, List.of());
+  }
+
+  TableFiles(Storage storage, String root, List<StoredFile> files, List<StoredFile> emptyLoads) {
+    this(storage, root, files, emptyLoads, Optional.empty(), Optional.empty());
+  }
+
+  /** These files, as all that a listing has found. */
+  public TableFiles listedBy(Supplier<TableFiles> again) {
+    return new TableFiles(storage, root, files, emptyLoads, destination, Optional.of(again));
   }
 
   /** A digest of the files' paths below the root, their sizes and their modification times. */
@@ -51,12 +75,24 @@ public record TableFiles(
     return files.stream().mapToLong(StoredFile::size).sum();
   }
 
-  /** Whether each file is still what it was when it was listed. */
-  public boolean areUnchanged() {
+  /** Looks at the storage again. */
+  public Change change() {
+    return change(file -> false);
+  }
+
+  /** The same, where some new files do not count. */
+  public Change change(Predicate<StoredFile> ignored) {
     try {
-      return storage.areUnchanged(files);
-    } catch (IOException e) {
-      return false;
+      if (listing.isEmpty()) {
+        return storage.areUnchanged(files) ? Change.NONE : Change.REPLACED;
+      }
+      Set<StoredFile> others = new HashSet<>(listing.get().get().files());
+      if (!files.stream().allMatch(others::remove)) {
+        return Change.REPLACED;
+      }
+      return others.stream().allMatch(ignored) ? Change.NONE : Change.GROWN;
+    } catch (IOException | SecchiException e) {
+      return Change.REPLACED;
     }
   }
 
@@ -110,10 +146,11 @@ public record TableFiles(
       Partition empty = new Partition(folders(marker, named));
       if (named.equals(columns)
           || partitions.keySet().stream().noneMatch(other -> other.isWithin(empty))) {
-        partitions.putIfAbsent(
-            empty, new TableFiles(storage, root, List.of(), List.of(marker), Optional.empty()));
+        partitions.putIfAbsent(empty, new TableFiles(storage, root, List.of(), List.of(marker)));
       }
     }
+    partitions.replaceAll(
+        (partition, own) -> own.listedBy(new PartitionListing(partition, own, columns)));
     return partitions;
   }
 
@@ -133,7 +170,7 @@ public record TableFiles(
             "%s is not in the partition %s.".formatted(file.path(), partition));
       }
     }
-    return new TableFiles(storage, root, files, List.of(), Optional.of(partition));
+    return new TableFiles(storage, root, files, List.of(), Optional.of(partition), listing);
   }
 
   private List<HiveFolder> folders(StoredFile file, List<String> columns) {
@@ -165,7 +202,7 @@ public record TableFiles(
         .toList();
   }
 
-  private String below(StoredFile file) {
+  String below(StoredFile file) {
     return file.path().substring(root.length());
   }
 }

@@ -63,22 +63,8 @@ public record TableFolder(Storage storage, String path) {
    */
   public static TableFiles files(Storage storage, String root) {
     try {
-      List<StoredFile> files = new ArrayList<>();
-      List<StoredFile> markers = new ArrayList<>();
-      List<StoredFile> unnamed = new ArrayList<>();
-      for (StoredFile file : plainFiles(storage, root)) {
-        if (file.name().equals(LOADED)) {
-          markers.add(file);
-        } else {
-          (hasExtension(file.name()) ? files : unnamed).add(file);
-        }
-      }
-      Parallel.ask(
-              storage,
-              unnamed,
-              file -> startsLikeParquet(storage, file) ? List.of(file) : List.<StoredFile>of())
-          .forEach(files::addAll);
-      files.sort(Comparator.comparing(StoredFile::path));
+      TableFiles found = within(storage, root, List.of(root));
+      List<StoredFile> files = new ArrayList<>(found.files());
       // An object store finds nothing under a folder's name.
       if (files.isEmpty() && (!storage.isLocal() || isFile(storage, root))) {
         Optional<StoredFile> file = storage.find(root);
@@ -89,8 +75,8 @@ public record TableFolder(Storage storage, String path) {
       if (files.isEmpty()) {
         throw SecchiException.notFound(root + " holds no Parquet file.");
       }
-      return new TableFiles(
-          storage, root, List.copyOf(files), emptyLoads(markers, files), Optional.empty());
+      return new TableFiles(storage, root, List.copyOf(files), found.emptyLoads())
+          .listedBy(() -> files(storage, root));
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot list " + root, e);
     }
@@ -107,6 +93,31 @@ public record TableFolder(Storage storage, String path) {
 
   public static boolean isHidden(String name) {
     return name.startsWith(".") || name.startsWith("_");
+  }
+
+  /** What the table at {@code root} has in some of its folders, which may be nothing. */
+  static TableFiles within(Storage storage, String root, List<String> folders) throws IOException {
+    List<StoredFile> files = new ArrayList<>();
+    List<StoredFile> markers = new ArrayList<>();
+    List<StoredFile> unnamed = new ArrayList<>();
+    Parallel.ask(storage, folders, folder -> plainFiles(storage, folder)).stream()
+        .flatMap(List::stream)
+        .distinct()
+        .forEach(
+            file -> {
+              if (file.name().equals(LOADED)) {
+                markers.add(file);
+              } else {
+                (hasExtension(file.name()) ? files : unnamed).add(file);
+              }
+            });
+    Parallel.ask(
+            storage,
+            unnamed,
+            file -> startsLikeParquet(storage, file) ? List.of(file) : List.<StoredFile>of())
+        .forEach(files::addAll);
+    files.sort(Comparator.comparing(StoredFile::path));
+    return new TableFiles(storage, root, files, emptyLoads(markers, files));
   }
 
   private static List<StoredFile> plainFiles(Storage storage, String root) throws IOException {

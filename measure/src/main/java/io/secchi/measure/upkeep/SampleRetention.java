@@ -95,6 +95,11 @@ final class SampleRetention {
     };
   }
 
+  /** Only scrubs. */
+  Revision keepingAll() {
+    return samples -> sample -> Optional.of(scrub(sample));
+  }
+
   private Row scrub(Row sample) {
     return config.masked().hidesAny()
         ? new Scrubber(config)

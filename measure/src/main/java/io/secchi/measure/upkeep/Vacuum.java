@@ -80,6 +80,8 @@ final class Vacuum {
             SampleRetention.NEEDED,
             () -> new SampleRetention(cutoff, config, isLive),
             SampleRetention::addCheck);
+    // A file that cannot be read may hold the newest run of any partition.
+    boolean mayDrop = stored.unreadable().isEmpty();
     for (String month : months) {
       job.attempt(
           () -> {
@@ -87,7 +89,9 @@ final class Vacuum {
                 samples.revise(
                     table,
                     month,
-                    retention.of(month.equals(months.get(months.size() - 1))),
+                    mayDrop
+                        ? retention.of(month.equals(months.get(months.size() - 1)))
+                        : retention.keepingAll(),
                     dryRun);
             dropped += revised.dropped();
             scrubbed += revised.changed();

@@ -1,6 +1,7 @@
 package io.secchi.measure.validate;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.measure.engine.Batch;
 import io.secchi.measure.engine.BatchEngine;
@@ -10,10 +11,13 @@ import io.secchi.measure.pipeline.Inputs;
 import io.secchi.measure.pipeline.Pipeline;
 import io.secchi.measure.rule.Scope;
 import io.secchi.measure.table.LocalPath;
+import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFiles;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -89,14 +93,19 @@ public final class Validator {
               folder.write(OutputFolder.VALID, file -> judgment.write(file, false));
             }
             Stream.concat(Stream.of(input.files()), references.files().stream())
-                .forEach(Validator::requireUnchanged);
+                .forEach(this::requireUnchanged);
             return judgment.summary(request);
           });
     }
   }
 
-  private static void requireUnchanged(TableFiles files) {
-    if (!files.areUnchanged()) {
+  /** The outputs may lie below a prefix, and are no part of its load. */
+  private void requireUnchanged(TableFiles files) {
+    Predicate<StoredFile> isOutput =
+        file ->
+            List.of(OutputFolder.VALID, OutputFolder.INVALID).contains(file.name())
+                && request.output().holds(Location.in(files.storage(), file.path()));
+    if (files.change(isOutput) != TableFiles.Change.NONE) {
       throw SecchiException.unreadable(
           "%s changed while it was read. Validate it once it is whole."
               .formatted(files.root().isEmpty() ? "The input" : files.root()));

@@ -65,6 +65,7 @@ public final class Watch {
   private final Options options;
   private final Listener listener;
   private final Map<TableName, Seen> seen = new HashMap<>();
+  private final Retries retries = new Retries();
   private Tables tables;
   private Instant nextScheduled = Instant.MIN;
   private Set<String> troubles = Set.of();
@@ -137,6 +138,7 @@ public final class Watch {
     long start = System.nanoTime();
     reload();
     List<ProviderTable> settled = new ArrayList<>();
+    List<ProviderTable> missed = new ArrayList<>();
     seen.clear();
     for (ProviderTable table : tables.selected()) {
       String version = version(table);
@@ -147,16 +149,23 @@ public final class Watch {
       } else if (!last.measured() && !last.since().plus(options.settle()).isAfter(now)) {
         last = new Seen(version, now, true);
         settled.add(table);
+      } else if (last.measured() && retries.isDue(table.name(), Lifecycle.PROMOTION, now)) {
+        settled.add(table);
+      } else if (last.measured() && retries.isDue(table.name(), Lifecycle.SCHEDULED, now)) {
+        missed.add(table);
       }
       seen.put(table.name(), last);
     }
     List<ProviderTable> news =
         tables.selected().stream().filter(table -> notifier.isDue(table, now)).toList();
     Duration listing = Duration.ofNanos(System.nanoTime() - start);
-    measure(settled, Lifecycle.PROMOTION);
-    if (!now.isBefore(nextScheduled)) {
+    Supplier<Instant> clock = () -> now.plusNanos(System.nanoTime() - start);
+    measure(settled, Lifecycle.PROMOTION, clock);
+    if (now.isBefore(nextScheduled)) {
+      measure(missed, Lifecycle.SCHEDULED, clock);
+    } else {
       nextScheduled = now.plus(options.every());
-      measure(tables.selected(), Lifecycle.SCHEDULED);
+      measure(tables.selected(), Lifecycle.SCHEDULED, clock);
     }
     // Those that were just measured have been told of.
     news.stream()
@@ -174,6 +183,9 @@ public final class Watch {
           tables.providers(),
           e -> found.add(e.getMessage() + " Its last good config, if it had one, stays in force."));
       tables = new Tables(providers, providers.select(options.names()));
+      if (options.names().isEmpty()) {
+        found.addAll(providers.unlisted().values());
+      }
     } catch (SecchiException e) {
       found.add(e.getMessage() + " The last tables and config that could be read stay in force.");
     }
@@ -181,11 +193,13 @@ public final class Watch {
     troubles = found;
   }
 
-  private void measure(List<ProviderTable> due, Lifecycle lifecycle) {
+  private void measure(List<ProviderTable> due, Lifecycle lifecycle, Supplier<Instant> clock) {
     if (!due.isEmpty()) {
       Run run = Run.now(lifecycle).labelled(options.labels());
-      listener.ran(
-          run, measurer.run(tables.providers(), due, Request.of(options.names()), run, listener));
+      List<TableResult> results =
+          measurer.run(tables.providers(), due, Request.of(options.names()), run, listener);
+      retries.note(results, lifecycle, clock.get());
+      listener.ran(run, results);
       Compactor.tidy(lake, due, listener::troubled);
     }
   }

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -207,7 +208,8 @@ class SamplesTest extends EvidenceTestBase {
             second ->
                 files.put(
                     new TableName("c", "t"),
-                    List.of(Instant.ofEpochSecond(second)),
+                    List.of(
+                        new SampleFiles.Origin(Instant.ofEpochSecond(second), Optional.empty())),
                     List.of(
                         Row.EMPTY.with(
                             ErrorSamples.COLLECTED_AT,

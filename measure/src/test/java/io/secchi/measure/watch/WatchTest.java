@@ -7,13 +7,16 @@ import io.secchi.catalog.Lake;
 import io.secchi.catalog.Minio;
 import io.secchi.catalog.NeedsMinio;
 import io.secchi.catalog.S3Proxy;
+import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TestLake;
 import io.secchi.catalog.read.FolderRows;
 import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Kind;
+import io.secchi.measure.HookedEngine;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.Taps;
+import io.secchi.measure.engine.Engine;
 import io.secchi.measure.notify.Notifier;
 import io.secchi.measure.run.Annotator;
 import io.secchi.measure.run.Measurer;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.Test;
 class WatchTest extends MeasureTestBase implements Watch.Listener {
   private final List<String> events = new ArrayList<>();
 
+  private boolean engineIsOut;
   private Hook hook;
   private Notifier notifier;
 
@@ -105,6 +109,44 @@ class WatchTest extends MeasureTestBase implements Watch.Listener {
   }
 
   @Test
+  void aTableThatAnOutageLeftUnjudgedStaysDue() {
+    lake.table("t", "SELECT 1");
+    Engine engine =
+        new HookedEngine(
+            lake.engine(),
+            files -> {
+              if (engineIsOut) {
+                throw new SecchiException(SecchiException.Category.UNAVAILABLE, "It restarts.");
+              }
+            });
+    try (Measurer measurer = new Measurer(lake.sidecars().lake(), engine)) {
+      Watch watch = watch(measurer, lake.sidecars().lake(), Duration.ofDays(1));
+      LongFunction<List<String>> at =
+          second -> {
+            events.clear();
+            watch.poll(Instant.ofEpochSecond(second));
+            return events;
+          };
+
+      engineIsOut = true;
+      assertThat(at.apply(0)).containsExactly("SCHEDULED [c.t]");
+      engineIsOut = false;
+      assertThat(at.apply(200)).containsExactly("SCHEDULED [c.t]");
+
+      lake.table("t", "FROM range(2)");
+      engineIsOut = true;
+      assertThat(at.apply(990)).isEmpty();
+      assertThat(at.apply(1000)).containsExactly("PROMOTION [c.t]");
+      assertThat(at.apply(1009)).isEmpty();
+      assertThat(at.apply(1200)).containsExactly("PROMOTION [c.t]");
+      assertThat(at.apply(1219)).as("the pause has doubled").isEmpty();
+      engineIsOut = false;
+      assertThat(at.apply(1400)).containsExactly("PROMOTION [c.t]");
+      assertThat(at.apply(9000)).isEmpty();
+    }
+  }
+
+  @Test
   void compactsSidecarsAsTheyPileUp() {
     lake.table("t", "SELECT 1");
     for (int file = 2; file < Compactor.CROWDED; file++) {
@@ -169,7 +211,8 @@ class WatchTest extends MeasureTestBase implements Watch.Listener {
 
   @Override
   public void finished(TableResult result) {
-    assertThat(result).isInstanceOf(TableResult.Measured.class);
+    assertThat(result)
+        .isInstanceOf(engineIsOut ? TableResult.Unmeasured.class : TableResult.Measured.class);
   }
 
   @Override

@@ -1,14 +1,27 @@
 -- Each failing check with its sample rows, in the last few partitions where it fails.
 WITH failing AS (
   SELECT *, captured_at::TIMESTAMP::TIMESTAMP_MS AS collected_at, check_name AS check_display_name,
+    coalesce(partition_path, '') AS taken_from,
     row_number() OVER (alike ORDER BY place) AS nth,
     count(DISTINCT partition_path) OVER alike AS partitions
   FROM {{current_checks}}
   WHERE check_status = 'FAIL' AND {{chosen}}
   WINDOW alike AS (PARTITION BY connector, table_name, check_name)
   QUALIFY nth <= {{partitions}} OR partition_path IS NULL
+), taken AS (
+  -- Partitions may share a time. Then the end of an id tells whose sample it is, unless it is hidden.
+  SELECT *, coalesce(right(id, 12) = right(md5(taken_from), 12), false) AS is_own
+  FROM history.error_samples
+  JOIN (
+    SELECT DISTINCT connector, table_name, check_display_name, collected_at, taken_from FROM failing
+  ) AS runs USING (connector, table_name, check_display_name, collected_at)
+  WHERE schema_name = 'providers'
+), own AS (
+  SELECT * FROM taken
+  QUALIFY is_own = bool_or(is_own) OVER (
+    PARTITION BY connector, table_name, check_display_name, collected_at, taken_from)
 ), samples AS (
-  SELECT connector, table_name, check_display_name, collected_at,
+  SELECT connector, table_name, check_display_name, collected_at, taken_from,
     list({
       key: list_slice([row_id_1, row_id_2, row_id_3, row_id_4, row_id_5], 1, CASE
         WHEN row_id_5 IS NOT NULL THEN 5 WHEN row_id_4 IS NOT NULL THEN 4
@@ -22,15 +35,14 @@ WITH failing AS (
         result_date::VARCHAR, result_date_time::VARCHAR, result_instant::VARCHAR,
         result_time::VARCHAR)
     } ORDER BY sample_index, data_group_name)[:{{samples}}] AS samples
-  FROM history.error_samples
-  SEMI JOIN failing USING (connector, table_name, check_display_name, collected_at)
-  WHERE schema_name = 'providers'
-  GROUP BY connector, table_name, check_display_name, collected_at
+  FROM own
+  GROUP BY connector, table_name, check_display_name, collected_at, taken_from
 )
 SELECT connector, table_name, check_name, severity, message, observed, threshold, comparator,
   rows_checked, rows_failed, partition_path, partitions, samples,
   CASE WHEN json_valid(evidence_json) THEN evidence_json ->> '$.failing_rows_sql' END
     AS failing_rows_sql,
   CASE WHEN json_valid(evidence_json) THEN evidence_json ->> '$.description' END AS description
-FROM failing LEFT JOIN samples USING (connector, table_name, check_display_name, collected_at)
+FROM failing
+LEFT JOIN samples USING (connector, table_name, check_display_name, collected_at, taken_from)
 ORDER BY connector, table_name, severity IS NOT DISTINCT FROM 'WARN', check_name, place, message

@@ -2,7 +2,6 @@ package io.secchi.catalog.storage.s3;
 
 import io.secchi.catalog.Terminal;
 import io.secchi.catalog.storage.LocalFiles;
-import io.secchi.catalog.storage.Parallel;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.IOException;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -106,16 +104,6 @@ public final class S3Storage implements Storage {
     return key(path).isEmpty()
         ? Optional.empty()
         : bucket.head(key(path)).map(head -> head.object().at(path));
-  }
-
-  @Override
-  public boolean areUnchanged(List<StoredFile> files) throws IOException {
-    // One round of requests is quicker than listing a folder of unknown size.
-    if (files.size() <= Parallel.WIDTH) {
-      return Parallel.ask(this, files, file -> find(file.path()))
-          .equals(files.stream().map(Optional::of).toList());
-    }
-    return new HashSet<>(files(StoredFile.commonFolder(files), name -> false)).containsAll(files);
   }
 
   @Override

@@ -1,0 +1,36 @@
+package io.secchi.measure;
+
+import io.secchi.measure.engine.Engine;
+import io.secchi.measure.engine.Relation;
+import io.secchi.measure.table.TableFiles;
+import java.time.ZoneId;
+import java.util.function.Consumer;
+
+/** A real engine, with something that happens after files are listed and before they are read. */
+public record HookedEngine(Engine real, Consumer<TableFiles> beforeOpening) implements Engine {
+  @Override
+  public Relation open(TableFiles files, ZoneId zone) {
+    beforeOpening.accept(files);
+    return real.open(files, zone);
+  }
+
+  @Override
+  public String name() {
+    return real.name();
+  }
+
+  @Override
+  public Engine fork() {
+    return new HookedEngine(real.fork(), beforeOpening);
+  }
+
+  @Override
+  public double progress() {
+    return real.progress();
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+}

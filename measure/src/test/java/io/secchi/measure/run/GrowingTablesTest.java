@@ -1,0 +1,140 @@
+package io.secchi.measure.run;
+
+import static io.secchi.measure.ProviderLake.check;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.secchi.catalog.table.Annotations;
+import io.secchi.catalog.table.Checks;
+import io.secchi.catalog.table.Kind;
+import io.secchi.catalog.table.RunColumns;
+import io.secchi.measure.HookedEngine;
+import io.secchi.measure.MeasureTestBase;
+import io.secchi.measure.table.Location;
+import io.secchi.measure.table.TableFiles;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files that arrive after the listing, as those of a job that commits them one by one. */
+class GrowingTablesTest extends MeasureTestBase {
+  private static final String KEYED = "roles: {businessKey: id}";
+  private static final String ONE = "SELECT 1 AS id";
+
+  private int arrived;
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', a.parquet, b.parquet",
+    "'', a.parquet, more/no extension",
+    "dt, dt=1/a.parquet, dt=1/b.parquet",
+    "dt, dt=1/hour=1/a.parquet, dt=1/hour=2/a.parquet",
+    "dt, region=eu/dt=1/a.parquet, region=us/dt=1/a.parquet"
+  })
+  void theRestOfALoadIsJudgedToo(String partitionBy, String first, String late) {
+    lake.configure(KEYED + (partitionBy.isEmpty() ? "" : ", partitionBy: " + partitionBy));
+    lake.file("providers/c/t/" + first, ONE);
+
+    TableResult.Measured table = measured(files -> arriveOnce("providers/c/t/" + late));
+
+    assertThat(check(table, "dupe_rate").get(Checks.ROWS_FAILED)).isEqualTo(1);
+    assertThat(table.warnings()).isEmpty();
+  }
+
+  @Test
+  void aPartitionUnderManyFoldersIsListedAgainToo() {
+    lake.configure(KEYED + ", partitionBy: dt");
+    lake.file("providers/c/t/shop=0/dt=1/a.parquet", ONE);
+    for (int shop = 1; shop < 20; shop++) {
+      lake.text("providers/c/t/shop=" + shop + "/_notes", "");
+    }
+
+    TableResult.Measured table =
+        measured(files -> arriveOnce("providers/c/t/shop=9/dt=1/a.parquet"));
+
+    assertThat(check(table, "dupe_rate").get(Checks.ROWS_FAILED)).isEqualTo(1);
+  }
+
+  @Test
+  void aLoadOfAnotherPartitionCostsNoSecondScan() {
+    lake.configure(KEYED + ", partitionBy: dt");
+    lake.file("providers/c/t/dt=1/a.parquet", ONE);
+
+    assertThat(measured(files -> arrive("providers/c/t/dt=2")).warnings()).isEmpty();
+    assertThat(arrived).isEqualTo(1);
+  }
+
+  @Test
+  void theRestOfAReferenceIsReadToo() {
+    lake.configure(
+        "rules: [{code: KNOWN, column: id, checks: {referential_integrity: {reference_file: p, reference_column: id}}}]");
+    lake.table("t", ONE);
+    lake.file("taps/p/a.parquet", "SELECT 2 AS id");
+
+    TableResult.Measured table =
+        measured(
+            files -> {
+              if (files.root().equals("p")) {
+                arriveOnce("taps/p/b.parquet");
+              }
+            });
+
+    assertThat(check(table, "KNOWN").get(Checks.CHECK_STATUS)).isEqualTo("PASS");
+  }
+
+  @Test
+  void aTableThatNeverStopsGrowingIsJudgedAsListedAndSaysSo() {
+    lake.configure("roles: {businessKey: id, eventTime: day}");
+    lake.table("t", ONE + ", DATE '2026-03-01' AS day");
+
+    TableResult.Measured table = measured(files -> arrive("providers/c/t"));
+
+    assertThat(check(table, "dupe_rate").get(Checks.ROWS_CHECKED)).isEqualTo(3);
+    assertThat(table.warnings()).singleElement().asString().contains("only the 3 files");
+    assertThat(lake.sidecars().read("c.t", Kind.ANNOTATIONS).rows())
+        .extracting(row -> row.get(Annotations.HEALTH_REASON))
+        .singleElement()
+        .asString()
+        .contains("only the 3 files")
+        .endsWith("The watermark comes from column \"day\".");
+  }
+
+  @Test
+  void aStagedLoadThatNeverStopsGrowingGetsNoVerdict() {
+    lake.table("t", ONE);
+    lake.file("staged/a.parquet", ONE);
+    Optional<Location> input = Optional.of(Location.of(lake.path("staged").toString()));
+
+    TableResult result =
+        run(
+            new Request(List.of("c.t"), Optional.empty(), input, false, FailOn.DEFAULT, false),
+            files -> arrive("staged"));
+
+    assertThat(((TableResult.Unmeasured) result).reason()).contains("kept changing");
+  }
+
+  private void arrive(String folder) {
+    lake.file(folder + "/late-" + arrived++ + ".parquet", ONE);
+  }
+
+  private void arriveOnce(String path) {
+    if (arrived++ == 0) {
+      lake.file(path, ONE);
+    }
+  }
+
+  private TableResult.Measured measured(Consumer<TableFiles> afterListing) {
+    return (TableResult.Measured) run(Request.of(List.of("c.t")), afterListing);
+  }
+
+  private TableResult run(Request request, Consumer<TableFiles> afterListing) {
+    try (Measurer measurer =
+        new Measurer(lake.sidecars().lake(), new HookedEngine(lake.engine(), afterListing))) {
+      return measurer
+          .run(lake.providers(), request, Run.now(RunColumns.Lifecycle.MANUAL), result -> {})
+          .get(0);
+    }
+  }
+}
