@@ -21,7 +21,7 @@ final class NumberCalls {
   /** Empty for any other call. */
   static Optional<String> sql(String name, List<Operand> operands, TypeTree type) {
     if (name.endsWith("cast")) {
-      return Optional.ofNullable(cast(operands.get(0), type));
+      return Optional.ofNullable(cast(operands.get(0), type, name.equals("try_cast")));
     }
     if (operands.isEmpty()
         || !operands.stream().allMatch(one -> one.expression().type().isNumber())) {
@@ -62,7 +62,7 @@ final class NumberCalls {
   }
 
   /** Only casts that round as DuckDB's do, or not at all. */
-  private static @Nullable String cast(Operand from, TypeTree to) {
+  private static @Nullable String cast(Operand from, TypeTree to, boolean isTry) {
     if (to.name().equals("VARCHAR")) {
       return from.is(Family.TEXT) || from.is(Family.INTEGER) || from.is(Family.BOOLEAN)
           ? SparkSql.cast(from.sql(), "STRING")
@@ -82,8 +82,16 @@ final class NumberCalls {
     }
     return ExactType.of(to.name())
         .filter(target -> target.max().scale() >= exact.max().scale())
-        .map(target -> in(to, from.sql()))
+        .map(target -> isTry ? tryCast(from, target, to) : in(to, from.sql()))
         .orElse(null);
+  }
+
+  /** NULL where the type has no room for the number. */
+  private static String tryCast(Operand from, ExactType target, TypeTree to) {
+    String cast = "TRY_CAST(%s AS %s)".formatted(from, HeldTypes.of(to));
+    return target.min().signum() == 0
+        ? SparkSql.onlyWhere("%s BETWEEN 0 AND %sBD".formatted(cast, target.max()), cast)
+        : cast;
   }
 
   private static @Nullable String floating(Operand from, ExactType exact, TypeTree to) {

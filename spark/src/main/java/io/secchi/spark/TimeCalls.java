@@ -25,7 +25,12 @@ final class TimeCalls {
     Operand time = operands.get(0);
     return Optional.ofNullable(
         switch (operands.size()) {
-          case 1 -> name.endsWith("cast") ? cast(time, type) : part(name, time);
+          case 1 ->
+              switch (name) {
+                case "cast" -> cast(time, type);
+                case "try_cast" -> tryCast(time, type);
+                default -> part(name, time);
+              };
           case 2 -> name.matches("[+-]") ? arithmetic(time, name, operands.get(1)) : null;
           default -> null;
         });
@@ -37,6 +42,17 @@ final class TimeCalls {
           .formatted(isFinite(time), day(time), time, HeldTypes.infinity(to));
     }
     return isTime(to) ? HeldTypes.keepingInfinity(time.sql(), time.type(), micros(time)) : null;
+  }
+
+  /** NULL for a date that lies too far off for a timestamp. */
+  private static @Nullable String tryCast(Operand time, TypeTree to) {
+    String cast = cast(time, to);
+    return cast == null || !time.is(Family.DATE)
+        ? cast
+        : SparkSql.onlyWhere(
+            "NOT (%s) OR abs(%s) <= %d"
+                .formatted(isFinite(time), time, Long.MAX_VALUE / HeldTypes.MICROS_PER_DAY),
+            cast);
   }
 
   private static @Nullable String part(String name, Operand time) {
