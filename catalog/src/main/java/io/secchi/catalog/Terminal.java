@@ -2,10 +2,11 @@ package io.secchi.catalog;
 
 import java.util.regex.Pattern;
 
-/** Users' text on its way to a terminal. */
+/** Users' text on its way to a terminal, or to a report that is read in one. */
 public final class Terminal {
-  /** These would move the cursor, break the line or reorder the text. */
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069]");
+  /** These would move the cursor, break the line or reorder the text, or XML cannot hold them. */
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069\\p{Cs}\\uFFFE\\uFFFF]");
 
   private Terminal() {}
 

@@ -1,5 +1,6 @@
 package io.secchi.cli;
 
+import io.secchi.catalog.Terminal;
 import io.secchi.catalog.table.Anomalies;
 import io.secchi.catalog.table.Anomalies.AnomalyStatus;
 import io.secchi.catalog.table.Column;
@@ -162,7 +163,7 @@ final class AnomalyCommand {
             .commandLine()
             .getOut()
             .println(
-                Words.oneLine(
+                Terminal.line(
                     "Marked the anomaly %s of %s.%s %s."
                         .formatted(
                             change.get(Anomalies.UUID),

@@ -2,6 +2,7 @@ package io.secchi.cli;
 
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Terminal;
 import io.secchi.measure.Words;
 import io.secchi.measure.config.Providers;
 import io.secchi.measure.engine.Engine;
@@ -96,7 +97,7 @@ final class InitCommand implements Callable<Integer> {
     }
     out.flush();
     for (String failure : result.failures()) {
-      command.commandLine().getErr().println("secchi: " + Words.oneLine(failure));
+      command.commandLine().getErr().println("secchi: " + Terminal.line(failure));
       status = Main.ERROR;
     }
   }

@@ -1,8 +1,8 @@
 package io.secchi.cli;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Terminal;
 import io.secchi.cli.output.ProgressBar;
-import io.secchi.measure.Words;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.notify.Notifier;
 import io.secchi.measure.output.RunReport;
@@ -19,7 +19,7 @@ record RunPrinter(
     implements Watch.Listener {
   @Override
   public void starting(String subject, int done, int total) {
-    bar.show(Words.oneLine(subject), done, total);
+    bar.show(Terminal.line(subject), done, total);
   }
 
   @Override
@@ -56,6 +56,6 @@ record RunPrinter(
   }
 
   static void warn(PrintWriter err, String message) {
-    err.println("secchi: " + Words.oneLine(message));
+    err.println("secchi: " + Terminal.line(message));
   }
 }

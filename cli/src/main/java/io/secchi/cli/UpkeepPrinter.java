@@ -1,6 +1,6 @@
 package io.secchi.cli;
 
-import io.secchi.measure.Words;
+import io.secchi.catalog.Terminal;
 import io.secchi.measure.upkeep.UpkeepResult;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -17,12 +17,12 @@ final class UpkeepPrinter {
 
   void print(UpkeepResult result) {
     PrintWriter out = command.getOut();
-    out.println(Words.oneLine(result.table() + ": " + result.summary()));
-    result.leftAlone().forEach(file -> out.println("  left alone: " + Words.oneLine(file)));
+    out.println(Terminal.line(result.table() + ": " + result.summary()));
+    result.leftAlone().forEach(file -> out.println("  left alone: " + Terminal.line(file)));
     out.flush();
     result
         .failures()
-        .forEach(failure -> command.getErr().println("secchi: " + Words.oneLine(failure)));
+        .forEach(failure -> command.getErr().println("secchi: " + Terminal.line(failure)));
     empty = false;
     failed |= !result.failures().isEmpty();
   }

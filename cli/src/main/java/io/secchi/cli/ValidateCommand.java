@@ -1,7 +1,7 @@
 package io.secchi.cli;
 
+import io.secchi.catalog.Terminal;
 import io.secchi.catalog.storage.s3.S3Settings;
-import io.secchi.measure.Words;
 import io.secchi.measure.engine.duckdb.DuckDbBatchEngine;
 import io.secchi.measure.pipeline.Inputs;
 import io.secchi.measure.validate.Request;
@@ -69,7 +69,7 @@ final class ValidateCommand implements Callable<Integer> {
             mode,
             statistics == Statistics.TRUSTED);
     Summary summary =
-        new Validator(request, warning -> err.println("secchi: warning: " + Words.oneLine(warning)))
+        new Validator(request, warning -> err.println("secchi: warning: " + Terminal.line(warning)))
             .run(DuckDbBatchEngine::new);
     summary.lines().forEach(command.commandLine().getOut()::println);
     return summary.passed() ? 0 : PipelineOptions.FAILED;

@@ -4,14 +4,10 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Numbers, times and names as messages show them. Stored values are never rounded. */
 public final class Words {
   private static final int PERCENT_DIGITS = 3;
-
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]");
 
   private Words() {}
 
@@ -79,14 +75,6 @@ public final class Words {
   public static String sentence(String text) {
     String stripped = text.strip();
     return stripped.matches("(?s).*[.?!]") ? stripped : stripped + ".";
-  }
-
-  /** Escapes what a terminal would obey and XML cannot hold: names and patterns may have it. */
-  public static String oneLine(String text) {
-    return UNPRINTABLE
-        .matcher(text)
-        .replaceAll(
-            found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))));
   }
 
   private static boolean sameSide(BigDecimal shown, BigDecimal exact, double rate) {

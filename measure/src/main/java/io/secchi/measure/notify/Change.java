@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.Terminal;
 import io.secchi.measure.Words;
 import io.secchi.measure.table.Partition;
 import java.util.ArrayList;
@@ -95,6 +96,6 @@ record Change(Subject subject, String from, Optional<Finding> to) {
 
   /** Slack would take a name such as {@code <!channel>} for a mention, and others for links. */
   private static String forSlack(String text) {
-    return Words.oneLine(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    return Terminal.line(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 }

@@ -3,6 +3,7 @@ package io.secchi.measure.output;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.secchi.catalog.TableName;
+import io.secchi.catalog.Terminal;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Checks.CheckStatus;
 import io.secchi.catalog.table.Row;
@@ -179,6 +180,6 @@ final class TextReport implements RunReport {
         indent
             + (colour ? "\033[" + code + "m" + padded + "\033[0m" : padded)
             + " "
-            + Words.oneLine(text));
+            + Terminal.line(text));
   }
 }

@@ -1,5 +1,6 @@
 package io.secchi.measure.schema;
 
+import io.secchi.catalog.Terminal;
 import io.secchi.catalog.table.Checks.Severity;
 import io.secchi.measure.JsonDocument;
 import io.secchi.measure.Words;
@@ -88,7 +89,7 @@ public record SchemaReport(List<CheckedFile> files, List<Outcome> outcomes, List
                 Words.count(issues.size() - errors, "warning"),
                 Words.count(files.size(), "file"),
                 Words.count(declaredRows(), "row")));
-    return lines.stream().map(Words::oneLine).toList();
+    return lines.stream().map(Terminal::line).toList();
   }
 
   private long declaredRows() {

@@ -1,5 +1,6 @@
 package io.secchi.measure.validate;
 
+import io.secchi.catalog.Terminal;
 import io.secchi.catalog.table.Checks.Severity;
 import io.secchi.measure.JsonDocument;
 import io.secchi.measure.Words;
@@ -109,7 +110,7 @@ public record Summary(
                 Words.count(total - invalid),
                 Words.count(warned),
                 Words.count(invalid)));
-    return lines.stream().map(Words::oneLine).toList();
+    return lines.stream().map(Terminal::line).toList();
   }
 
   private List<String> settled() {

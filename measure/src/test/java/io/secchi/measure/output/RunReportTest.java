@@ -39,7 +39,7 @@ class RunReportTest extends MeasureTestBase {
         .isEqualToNormalizingNewlines(
             """
             FAIL  c.t: 1 row; 1 passed, 1 failed, 5 skipped
-              fail  null_rate: Column "<b>&"\\u001b" is NULL in 1 of 1 row (100%); the limit is 0%.
+              fail  null_rate: Column "<b>&"\\u001B" is NULL in 1 of 1 row (100%); the limit is 0%.
               skip  No role or window is set for dupe_rate, timestamp_coverage, temporal_order, no_future_timestamp or timeline_gaps.
             ERROR c.u was not measured: providers/c/u/a.parquet cannot be read: it has no Parquet footer, so it was cut short or is not Parquet.
 
