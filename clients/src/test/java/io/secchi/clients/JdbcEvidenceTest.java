@@ -2,7 +2,6 @@ package io.secchi.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.sql.Connection;
 import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,8 +16,6 @@ import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
 import org.assertj.core.api.InstanceOfAssertFactories;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,22 +25,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The types that only error samples, profiles and exports have. */
 @ParameterizedClass
 @EnumSource(JdbcDriver.class)
-class JdbcEvidenceTest extends ForeignLakeTestBase {
-  private final JdbcDriver driver;
-  private Connection connection;
-
+class JdbcEvidenceTest extends ConnectedTestBase {
   JdbcEvidenceTest(JdbcDriver driver) {
-    this.driver = driver;
-  }
-
-  @BeforeEach
-  void connect() throws SQLException {
-    connection = driver.connect(server.jdbcUrl());
-  }
-
-  @AfterEach
-  void disconnect() throws SQLException {
-    connection.close();
+    super(driver);
   }
 
   @Test

@@ -19,8 +19,6 @@ import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
 import java.util.TimeZone;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,25 +28,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @EnumSource(JdbcDriver.class)
-class JdbcQueriesTest extends ForeignLakeTestBase {
+class JdbcQueriesTest extends ConnectedTestBase {
   private static final String OLD = "2026-03-01 12:00:00.0";
   private static final String NEW = "2026-03-02 12:00:00.123456";
 
-  private final JdbcDriver driver;
-  private Connection connection;
-
   JdbcQueriesTest(JdbcDriver driver) {
-    this.driver = driver;
-  }
-
-  @BeforeEach
-  void connect() throws SQLException {
-    connection = driver.connect(server.jdbcUrl());
-  }
-
-  @AfterEach
-  void disconnect() throws SQLException {
-    connection.close();
+    super(driver);
   }
 
   @Test
