@@ -146,7 +146,7 @@ def write_small_tables(lake: Path, tables: Sequence[str]) -> None:
 
 
 def checks_and_series_by_hand(lake: Path, tables: Sequence[str]) -> float:
-    """The least that DuckDB must be asked, on every core: no profile, no samples, nothing stored."""
+    """The least that DuckDB must be asked, on every core: no profile, samples or storing."""
     folder = lake / "providers/shop"
 
     def ask(table: str) -> None:
