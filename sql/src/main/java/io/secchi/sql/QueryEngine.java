@@ -1,12 +1,9 @@
 package io.secchi.sql;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.secchi.catalog.Lake;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.cache.SidecarCache;
-import io.secchi.sql.request.Argument;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.FinishedQuery;
 import io.secchi.sql.request.Grants;
@@ -17,7 +14,6 @@ import io.secchi.sql.run.Answers;
 import io.secchi.sql.run.Batches;
 import io.secchi.sql.run.Clock;
 import io.secchi.sql.run.CompiledQuery;
-import io.secchi.sql.run.EngineError;
 import io.secchi.sql.run.Execution;
 import io.secchi.sql.run.ResultShape;
 import io.secchi.sql.run.Supervisor;
@@ -28,14 +24,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -48,33 +39,26 @@ public final class QueryEngine implements AutoCloseable {
   /** What a client learns of a query before it binds or runs it. */
   public record Description(Schema parameters, Schema result) {}
 
-  @FunctionalInterface
-  private interface Attempt<T> {
-    T on(CacheDatabase database) throws SQLException, IOException;
-  }
-
   /** A short limit for queries must not keep the server from starting. */
   private static final Duration WARM_UP_TIME = Duration.ofHours(1);
 
   private final EngineSettings settings;
-  private final BufferAllocator memory;
   private final SidecarCache cache;
   private final QueryCompiler compiler;
   private final Supervisor supervisor;
+  private final CacheAccess access;
+  private final QueryPreparer preparer;
   private final QueryLog log = new QueryLog();
   private final Answers answers = new Answers();
-
-  /** A shape lives as long as the compiler remembers its query. */
-  private final Cache<CompiledQuery, Map<Session.TypeSet, ResultShape>> shapes =
-      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   private QueryEngine(EngineSettings settings, BufferAllocator memory, SidecarCache cache)
       throws SQLException {
     this.settings = settings;
-    this.memory = memory;
     this.cache = cache;
     compiler = new QueryCompiler(settings.limits());
     supervisor = new Supervisor(settings.limits());
+    access = new CacheAccess(cache, settings.cache().preload());
+    preparer = new QueryPreparer(compiler, access, supervisor, memory);
   }
 
   /** Returns once it can answer. The caller closes the engine before {@code memory}. */
@@ -89,7 +73,7 @@ public final class QueryEngine implements AutoCloseable {
 
   /** The tables that exist now, as far as the session may see them. */
   public Catalog catalog(Session session, Cancellation cancellation) {
-    return wholeCatalog(clock(cancellation)).visibleTo(session.grants());
+    return access.wholeCatalog(clock(cancellation)).visibleTo(session.grants());
   }
 
   /**
@@ -113,13 +97,14 @@ public final class QueryEngine implements AutoCloseable {
   public Description describe(String sql, Session session, Cancellation cancellation) {
     return logIfFailed(
         log.start(Query.of(sql), session),
-        () -> describeWithSamples(sql, session, clock(cancellation)));
+        () -> preparer.describe(sql, session, clock(cancellation)));
   }
 
   /** The schema that {@link #run} will give, without running the query. */
   public Schema schema(Query query, Session session, Cancellation cancellation) {
     return logIfFailed(
-        log.start(query, session), () -> shapeOf(query, session, clock(cancellation)).schema());
+        log.start(query, session),
+        () -> preparer.shapeOf(query, session, clock(cancellation)).schema());
   }
 
   /** Starts a query, whose batches {@code resultMemory} will own. The caller closes the result. */
@@ -130,9 +115,9 @@ public final class QueryEngine implements AutoCloseable {
     return logIfFailed(
         entry,
         () -> {
-          CompiledQuery compiled = compile(query, session, clock);
-          ResultShape shape = shapeOf(compiled, session, clock);
-          return attempt(
+          CompiledQuery compiled = preparer.compile(query, session, clock);
+          ResultShape shape = preparer.shapeOf(compiled, session, clock);
+          return access.attempt(
               compiled,
               shape.prefixLength(),
               compiled.plan().needs(),
@@ -141,7 +126,7 @@ public final class QueryEngine implements AutoCloseable {
                   new QueryResult(
                       shape.schema(),
                       answer(database, compiled, shape, session, resultMemory, clock),
-                      failure -> explain(failure, database, compiled, shape.prefixLength()),
+                      failure -> access.explain(failure, database, compiled, shape.prefixLength()),
                       entry));
         });
   }
@@ -152,7 +137,8 @@ public final class QueryEngine implements AutoCloseable {
         Query.of(
             "SELECT connector, count(*) FROM summary.quality_checks WHERE check_status = 'FAIL' GROUP BY 1 ORDER BY 2");
     ResultShape unused =
-        shapeOf(typical, Session.DEFAULT, supervisor.clock(WARM_UP_TIME, new Cancellation()));
+        preparer.shapeOf(
+            typical, Session.DEFAULT, supervisor.clock(WARM_UP_TIME, new Cancellation()));
   }
 
   public Limits limits() {
@@ -246,144 +232,8 @@ public final class QueryEngine implements AutoCloseable {
     }
   }
 
-  /** A result's types can depend on the arguments, so made-up ones stand in for them. */
-  private Description describeWithSamples(String sql, Session session, Clock clock) {
-    List<String> names =
-        sql.contains("?") || sql.contains("$")
-            ? supervisor.plan(clock, () -> compiler.parameters(sql))
-            : List.of();
-    if (names.isEmpty()) {
-      return new Description(
-          new Schema(List.of()), shapeOf(Query.of(sql), session, clock).schema());
-    }
-    CompiledQuery unbound =
-        resolved(
-            catalog -> supervisor.plan(clock, () -> compiler.compileUnbound(sql, session, catalog)),
-            clock);
-    List<Schema> candidates =
-        bind(unbound, clock, connection -> ParameterTypes.candidates(names, unbound, connection));
-    for (Schema parameters : candidates) {
-      List<Argument> samples =
-          parameters.getFields().stream().map(field -> Argument.sampleOf(field.getType())).toList();
-      try {
-        return new Description(
-            parameters, shapeOf(new Query(sql, List.of(samples)), session, clock).schema());
-      } catch (SecchiException unsuitable) {
-        clock.cancellation().throwIfCancelled();
-      }
-    }
-    // NULL suits nearly every place, so what fails now is most likely the query's own fault.
-    List<Argument> nulls = Collections.nCopies(names.size(), Argument.NULL);
-    return new Description(
-        candidates.get(0), shapeOf(new Query(sql, List.of(nulls)), session, clock).schema());
-  }
-
-  private CompiledQuery compile(Query query, Session session, Clock clock) {
-    CompiledQuery compiled =
-        resolved(
-            catalog ->
-                compiler
-                    .recall(query, session, catalog)
-                    .orElseGet(
-                        () ->
-                            supervisor.plan(
-                                clock, () -> compiler.compile(query, session, catalog))),
-            clock);
-    if (!compiled.isExplain()) {
-      return compiled;
-    }
-    // A query that DuckDB would refuse has no plan worth showing.
-    ResultShape unused = shapeOf(compiled, session, clock);
-    return compile(QueryCompiler.explain(compiled), session, clock);
-  }
-
-  /** Compiles a query. It waits for error samples to be read only if it could mean their tables. */
-  private CompiledQuery resolved(Function<Catalog, CompiledQuery> compile, Clock clock) {
-    try {
-      Optional<CompiledQuery> early =
-          cache.partialCatalog().map(compile).filter(query -> !query.readsSamples());
-      if (early.isPresent()) {
-        return early.get();
-      }
-    } catch (SecchiException e) {
-      if (e.category() != SecchiException.Category.NOT_FOUND) {
-        throw e;
-      }
-    }
-    return compile.apply(wholeCatalog(clock));
-  }
-
-  private Catalog wholeCatalog(Clock clock) {
-    return loaded(clock, () -> cache.catalog(clock.cancellation()));
-  }
-
-  /** A cache that loads on demand does so for this query, which may then take any time. */
-  private <T> T loaded(Clock clock, Supplier<T> wait) {
-    if (!settings.cache().preload()) {
-      return wait.get();
-    }
-    try (Clock.Span unused = clock.start(Clock.Phase.LOADING)) {
-      return wait.get();
-    }
-  }
-
   private Clock clock(Cancellation cancellation) {
     return supervisor.clock(settings.limits().queryTime(), cancellation);
-  }
-
-  private ResultShape shapeOf(Query query, Session session, Clock clock) {
-    return shapeOf(compile(query, session, clock), session, clock);
-  }
-
-  private ResultShape shapeOf(CompiledQuery query, Session session, Clock clock) {
-    Map<Session.TypeSet, ResultShape> known =
-        shapes.get(query, unused -> new ConcurrentHashMap<>());
-    ResultShape shape = known.get(session.types());
-    if (shape == null) {
-      shape =
-          bind(
-              query,
-              clock,
-              connection ->
-                  ResultShape.of(connection, query.printed().sql(), session.types(), memory));
-      known.put(session.types(), shape);
-    }
-    return shape;
-  }
-
-  /** Has DuckDB look at a query without running it, for which no sidecar need be loaded. */
-  private <T> T bind(CompiledQuery query, Clock clock, Supervisor.Step<T> step) {
-    return attempt(
-        query,
-        0,
-        Set.of(),
-        clock,
-        database -> supervisor.prepare(database, query.setUp(), clock, step));
-  }
-
-  /** Tries once more, on a new cache, if the cache itself was at fault. */
-  private <T> T attempt(
-      CompiledQuery query, int prefixLength, Set<Need> needs, Clock clock, Attempt<T> attempt) {
-    for (boolean first = true; ; first = false) {
-      CacheDatabase database = loaded(clock, () -> cache.await(needs, clock.cancellation()));
-      try {
-        return attempt.on(database);
-      } catch (SQLException | IOException e) {
-        SecchiException failure = explain(e, database, query, prefixLength);
-        if (!first || !new EngineError(e).isDamage()) {
-          throw failure;
-        }
-      }
-    }
-  }
-
-  private SecchiException explain(
-      Exception failure, CacheDatabase database, CompiledQuery query, int prefixLength) {
-    EngineError error = new EngineError(failure);
-    if (error.isDamage()) {
-      cache.discard(database);
-    }
-    return error.explain(query, prefixLength);
   }
 
   private static <T> T logIfFailed(QueryLog.Entry entry, Supplier<T> work) {

@@ -1,0 +1,87 @@
+package io.secchi.sql;
+
+import io.secchi.catalog.SecchiException;
+import io.secchi.sql.cache.CacheDatabase;
+import io.secchi.sql.cache.SidecarCache;
+import io.secchi.sql.run.Clock;
+import io.secchi.sql.run.CompiledQuery;
+import io.secchi.sql.run.EngineError;
+import io.secchi.sql.schema.Catalog;
+import io.secchi.sql.schema.Need;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** How a query reaches the cache: it waits for what it needs, and has a damaged cache made anew. */
+final class CacheAccess {
+  @FunctionalInterface
+  interface Attempt<T> {
+    T on(CacheDatabase database) throws SQLException, IOException;
+  }
+
+  private final SidecarCache cache;
+  private final boolean preload;
+
+  CacheAccess(SidecarCache cache, boolean preload) {
+    this.cache = cache;
+    this.preload = preload;
+  }
+
+  /** Compiles a query. It waits for error samples to be read only if it could mean their tables. */
+  CompiledQuery resolved(Function<Catalog, CompiledQuery> compile, Clock clock) {
+    try {
+      Optional<CompiledQuery> early =
+          cache.partialCatalog().map(compile).filter(query -> !query.readsSamples());
+      if (early.isPresent()) {
+        return early.get();
+      }
+    } catch (SecchiException e) {
+      if (e.category() != SecchiException.Category.NOT_FOUND) {
+        throw e;
+      }
+    }
+    return compile.apply(wholeCatalog(clock));
+  }
+
+  Catalog wholeCatalog(Clock clock) {
+    return loaded(clock, () -> cache.catalog(clock.cancellation()));
+  }
+
+  /** Tries once more, on a new cache, if the cache itself was at fault. */
+  <T> T attempt(
+      CompiledQuery query, int prefixLength, Set<Need> needs, Clock clock, Attempt<T> attempt) {
+    for (boolean first = true; ; first = false) {
+      CacheDatabase database = loaded(clock, () -> cache.await(needs, clock.cancellation()));
+      try {
+        return attempt.on(database);
+      } catch (SQLException | IOException e) {
+        SecchiException failure = explain(e, database, query, prefixLength);
+        if (!first || !new EngineError(e).isDamage()) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  SecchiException explain(
+      Exception failure, CacheDatabase database, CompiledQuery query, int prefixLength) {
+    EngineError error = new EngineError(failure);
+    if (error.isDamage()) {
+      cache.discard(database);
+    }
+    return error.explain(query, prefixLength);
+  }
+
+  /** A cache that loads on demand does so for this query, which may then take any time. */
+  private <T> T loaded(Clock clock, Supplier<T> wait) {
+    if (!preload) {
+      return wait.get();
+    }
+    try (Clock.Span unused = clock.start(Clock.Phase.LOADING)) {
+      return wait.get();
+    }
+  }
+}
