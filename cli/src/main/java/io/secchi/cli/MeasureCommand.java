@@ -1,7 +1,6 @@
 package io.secchi.cli;
 
 import io.secchi.catalog.Lake;
-import io.secchi.catalog.Timestamps;
 import io.secchi.catalog.table.RunColumns.Lifecycle;
 import io.secchi.cli.output.ProgressBar;
 import io.secchi.measure.config.Providers;
@@ -21,7 +20,6 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +30,12 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "measure",
@@ -235,43 +231,6 @@ final class MeasureCommand implements Callable<Integer> {
     }
     if (!watch && (every != null || settle != null)) {
       throw new ParameterException(command.commandLine(), "--every and --settle need --watch");
-    }
-  }
-
-  static final class PartitionConverter implements ITypeConverter<Partition> {
-    @Override
-    public Partition convert(String text) {
-      return Partition.parse(text)
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "'"
-                          + text
-                          + "' is no partition, such as dt=2026-03-01 or dt=2026-03-01/hour=06"));
-    }
-  }
-
-  static final class FailOnConverter implements ITypeConverter<FailOn> {
-    @Override
-    public FailOn convert(String text) {
-      return Arrays.stream(FailOn.values())
-          .filter(reason -> reason.name().equalsIgnoreCase(text.strip()))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "'" + text + "' is none of error, warn, skipped and spc"));
-    }
-  }
-
-  static final class InstantConverter implements ITypeConverter<Instant> {
-    @Override
-    public Instant convert(String text) {
-      return Timestamps.parse(text)
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "'" + text + "' is not an ISO 8601 time, such as 2026-03-01T06:00:00Z"));
     }
   }
 }

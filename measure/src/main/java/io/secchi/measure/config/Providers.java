@@ -12,7 +12,6 @@ import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.table.Location;
 import io.secchi.measure.table.TableFolder;
-import io.secchi.measure.yaml.Place;
 import io.secchi.measure.yaml.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,20 +30,16 @@ import java.util.function.Consumer;
 public final class Providers {
   public static final String FOLDER = "providers";
 
-  /** In an {@code outage} of its location, its tables are those with a config or with sidecars. */
-  private record Connector(
-      ConnectorConfig config, Map<String, ProviderTable> tables, Optional<String> outage) {}
-
-  private final Lake lake;
   private final Storage storage;
   private final Taps taps;
+  private final ConnectorLoader loader;
   private final Map<String, List<StoredFile>> configFiles = new TreeMap<>();
   private final Map<String, Connector> loaded = new HashMap<>();
 
   public Providers(Lake lake, Taps taps) {
-    this.lake = lake;
     this.storage = lake.storage();
     this.taps = taps;
+    loader = new ConnectorLoader(lake, taps);
     List<String> folders;
     try {
       folders =
@@ -69,7 +64,7 @@ public final class Providers {
   public void keepLastGoodConfigs(Providers earlier, Consumer<SecchiException> troubles) {
     for (String name : connectors()) {
       try {
-        loaded.put(name, load(name, readConfig(name)));
+        loaded.put(name, loader.load(name, readConfig(name)));
       } catch (SecchiException e) {
         troubles.accept(e);
         Connector last = earlier.loaded.get(name);
@@ -77,7 +72,7 @@ public final class Providers {
             name,
             last == null || (last.tables().isEmpty() && last.outage().isEmpty())
                 ? new Connector(ConnectorConfig.none(), Map.of(), Optional.empty())
-                : load(name, last.config()));
+                : loader.load(name, last.config()));
       }
     }
   }
@@ -129,7 +124,7 @@ public final class Providers {
 
   /** The names of a connector's tables in {@code providers/}. Reads no config. */
   public Set<String> storedTables(String connector) {
-    return folder(connector).tables().keySet();
+    return loader.folder(connector).tables().keySet();
   }
 
   /**
@@ -222,7 +217,7 @@ public final class Providers {
     Connector connector = connector(name);
     Optional<Setting> written = connector.config().location();
     if (connector.tables().isEmpty() && connector.outage().isEmpty() && written.isPresent()) {
-      Location location = locate(written.get());
+      Location location = loader.locate(written.get());
       throw written
           .get()
           .error(
@@ -263,12 +258,8 @@ public final class Providers {
         .findFirst();
   }
 
-  private TableFolder folder(String connector) {
-    return new TableFolder(storage, FOLDER + "/" + connector);
-  }
-
   private synchronized Connector connector(String name) {
-    return loaded.computeIfAbsent(name, unused -> load(name, readConfig(name)));
+    return loaded.computeIfAbsent(name, unused -> loader.load(name, readConfig(name)));
   }
 
   private ConnectorConfig readConfig(String connector) {
@@ -279,105 +270,5 @@ public final class Providers {
               .formatted(files.get(0).path(), files.get(1).path(), connector));
     }
     return files.isEmpty() ? ConnectorConfig.none() : taps.read(files.get(0));
-  }
-
-  private Connector load(String connector, ConnectorConfig config) {
-    Optional<Location> location = config.location().map(this::locate);
-    TableFolder folder = location.map(Location::asFolder).orElseGet(() -> folder(connector));
-    Map<String, List<String>> stored = new TreeMap<>();
-    Optional<String> outage = Optional.empty();
-    try {
-      stored.putAll(config.location().map(this::tablesAt).orElseGet(folder::tables));
-    } catch (OutageException e) {
-      // Unless it is the lake's own, a store that is out stops only the tables that are in it.
-      outage =
-          Optional.of(config.location().orElseThrow(() -> e).error(e.getMessage()).getMessage());
-      lake.sidecarFolders(connector).forEach(own -> stored.put(own.table().table(), List.of()));
-    }
-    Map<String, ProviderTable> tables = new TreeMap<>();
-    for (Map.Entry<String, TableConfig> table : config.tables().entrySet()) {
-      Place place = requireNonNull(config.places().get(table.getKey()));
-      String name = storedName(table.getKey(), stored.keySet(), place);
-      Optional<Location> own = table.getValue().location().map(this::locate);
-      List<String> roots = List.of();
-      String absence = own.isPresent() ? "" : outage.orElse("");
-      try {
-        roots =
-            own.map(at -> at.exists() ? List.of(at.path()) : List.<String>of())
-                .orElseGet(() -> stored.getOrDefault(name, List.of()));
-      } catch (OutageException | SecchiException e) {
-        // The connector's other tables may lie elsewhere.
-        absence = place + ": " + e.getMessage();
-      }
-      boolean isOut = !absence.isEmpty();
-      if (roots.isEmpty() && !isOut) {
-        String expected =
-            own.map(Location::toString)
-                .orElse(location.map(Location::toString).orElse(folder.path()) + "/" + name);
-        absence =
-            "%s configures this table, but %s does not exist.%s"
-                .formatted(
-                    place,
-                    expected,
-                    own.isPresent() ? "" : Names.didYouMean(name, stored.keySet()));
-      }
-      ProviderTable configured =
-          new ProviderTable(
-              new TableName(connector, name),
-              table.getValue(),
-              config.webhooks(),
-              own.map(Location::storage).orElse(folder.storage()),
-              roots,
-              absence,
-              isOut);
-      if (tables.put(name, configured) != null) {
-        throw place.error("The table \"%s\" is configured twice.".formatted(name));
-      }
-    }
-    for (Map.Entry<String, List<String>> table : stored.entrySet()) {
-      tables.putIfAbsent(
-          table.getKey(),
-          new ProviderTable(
-              new TableName(connector, table.getKey()),
-              config.defaults(),
-              config.webhooks(),
-              folder.storage(),
-              table.getValue(),
-              outage.orElse(""),
-              outage.isPresent()));
-    }
-    return new Connector(config, tables, outage);
-  }
-
-  private Map<String, List<String>> tablesAt(Setting written) {
-    Location location = locate(written);
-    if (location.isFolder()) {
-      return location.asFolder().tables();
-    }
-    if (location.exists()) {
-      throw written.error(
-          "The location %s is a file. Give the folder whose children are the tables."
-              .formatted(location));
-    }
-    return Map.of();
-  }
-
-  private Location locate(Setting written) {
-    String typed = written.someText();
-    try {
-      Location location = taps.resolve(typed);
-      location.requireApartFrom(Location.in(storage, ""));
-      return location;
-    } catch (SecchiException e) {
-      throw written.error(e.getMessage());
-    }
-  }
-
-  private static String storedName(String typed, Set<String> stored, Place place) {
-    try {
-      return Names.match(typed, stored).orElse(typed);
-    } catch (SecchiException e) {
-      throw place.error(e.getMessage());
-    }
   }
 }
