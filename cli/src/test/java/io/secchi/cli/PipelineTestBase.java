@@ -25,6 +25,9 @@ import org.junit.jupiter.api.BeforeAll;
 
 /** Runs {@code schema} and {@code validate} on files in a folder whose path needs quoting. */
 abstract class PipelineTestBase extends CommandTestBase {
+  static final String V_NOT_NEGATIVE =
+      "rules: [{code: R, column: v, checks: {valid_range: {min: 0}}}]\n";
+
   private static Connection duckDb;
 
   @BeforeAll

@@ -3,14 +3,9 @@ package io.secchi.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
 import io.secchi.measure.run.Outcome;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,9 +14,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ValidateCommandTest extends PipelineTestBase {
-  private static final String NOT_NEGATIVE =
-      "rules: [{code: R, column: v, checks: {valid_range: {min: 0}}}]\n";
-
   @Test
   void countsEachRowAtItsWorstAndWritesWhatTheModeAsksFor() throws Exception {
     Path input =
@@ -104,7 +96,7 @@ class ValidateCommandTest extends PipelineTestBase {
     parquet("data/day=1/a.parquet", "SELECT 1 AS v, ['OLD'] AS __codes");
     parquet("data/day=2/a.parquet", "SELECT -1 AS v, ['OLD'] AS __codes");
 
-    validate(NOT_NEGATIVE + "source: {uris: [data/day=2/a.parquet, data/day=1/a.parquet]}");
+    validate(V_NOT_NEGATIVE + "source: {uris: [data/day=2/a.parquet, data/day=1/a.parquet]}");
 
     assertThat(rows("valid", "*")).containsExactly("1|1|[]");
     assertThat(rows("invalid", "*")).containsExactly("-1|2|[R]");
@@ -214,179 +206,6 @@ class ValidateCommandTest extends PipelineTestBase {
         0);
   }
 
-  @Test
-  void aStaleFooterCountsOnlyWhereItIsTrusted() throws Exception {
-    byte[] bytes =
-        Files.readAllBytes(parquet("in.parquet", "SELECT unnest([5, -77, 9]::BIGINT[]) AS v"));
-    ByteBuffer file = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    for (int at = bytes.length - 8 - file.getInt(bytes.length - 8); at < bytes.length - 8; at++) {
-      if (file.getLong(at) == -77) {
-        file.putLong(at, 5);
-      }
-    }
-    Path input = file("in.parquet", bytes);
-
-    assertStatus(validate(NOT_NEGATIVE, "-i", input, "--mode", "report"), 1);
-    Outcome full = validate(NOT_NEGATIVE, "-i", input, "--parquet-stats", "trusted");
-    assertStatus(full, 1);
-    assertThat(full.err()).contains("does not use the statistics");
-    assertStatus(
-        validate(NOT_NEGATIVE, "-i", input, "--parquet-stats", "trusted", "--mode", "report"), 0);
-    assertThat(summary().get("settled_by_statistics")).hasToString("[\"R\"]");
-  }
-
-  @Test
-  void trustedStatisticsSettleWhatTheyProveAndChangeNoCount() throws Exception {
-    Path input =
-        parquet(
-            "in.parquet",
-            """
-        SELECT range::INT AS i, nullif(range, 5000) AS n, (range / 100 - 1)::DECIMAL(30, 2) AS d, (range + 4000000000)::UINTEGER AS u,
-          if(range = 7, 'nan', '1')::DOUBLE AS f, 'x' AS s, DATE '2026-01-01' + (range // 1000)::INT AS day, day::TIMESTAMPTZ AS at
-        FROM range(6000)""",
-            "ROW_GROUP_SIZE 2048");
-    String pipeline =
-        """
-        rules:
-          - {code: A, column: i, checks: {not_null: true, valid_range: {min: 0, max: 5999}}}
-          - {code: B, column: n, checks: {valid_range: {min: 0}}}
-          - {code: C, column: d, checks: {valid_range: {min: -1, max: 58.99}}}
-          - {code: D, column: u, checks: {valid_range: {min: 4000000000}}}
-          - {code: E, column: n, when: {column: i, op: lt, value: 2000}, checks: {not_null: true}}
-          - {code: F, column: day, checks: {timestamp_window: {min: 2026-01-01, max: 2026-01-06}}}
-          - {code: G, column: at, checks: {timestamp_window: {max: 2026-01-06}}}
-          - {code: a, column: i, checks: {valid_range: {exclusive_max: 5999}}}
-          - {code: b, column: n, checks: {not_null: true}}
-          - {code: c, column: f, checks: {valid_range: {min: 0}}}
-          - {code: d, column: s, checks: {valid_values: [y]}}
-          - {code: e, column: at, checks: {timestamp_window: {max: 2026-01-05}}}
-          - {code: f, when: {not: {column: n, op: ge, value: 0}}, checks: {sql: 'false'}}
-        dataset_rules:
-          - {code: H, metric: min, column: d, equals: -1}
-          - {code: I, metric: null_count, column: n, equals: 1}
-          - {code: g, metric: max, column: f, max: 1}
-        """;
-    validate(pipeline, "-i", input, "--mode", "report");
-    JsonNode scanned = summary();
-
-    validate(pipeline, "-i", input, "--mode", "failures-only", "--parquet-stats", "trusted");
-
-    assertThat(
-            summary()
-                .get("settled_by_statistics")
-                .valueStream()
-                .map(JsonNode::asText)
-                .collect(joining()))
-        .isEqualTo("ABCDEFGHI");
-    assertThat(summary().get("rule_counts")).isEqualTo(scanned.get("rule_counts"));
-    assertThat(summary().get("dataset_rules")).isEqualTo(scanned.get("dataset_rules"));
-    assertThat(scanned.get("settled_by_statistics")).isEmpty();
-  }
-
-  @Test
-  void settledRulesNeedNoPage() throws Exception {
-    byte[] bytes =
-        Files.readAllBytes(
-            parquet(
-                "in.parquet", "SELECT hash(range) AS v, nullif(range, 7) AS n FROM range(5000)"));
-    Arrays.fill(bytes, 4, 20_000, (byte) -1);
-
-    assertStatus(
-        validate(
-            NOT_NEGATIVE,
-            "-i",
-            file("in.parquet", bytes),
-            "--parquet-stats",
-            "trusted",
-            "--mode",
-            "failures-only"),
-        0);
-
-    assertThat(summary().get("pass").asInt()).isEqualTo(5000);
-    assertThat(rows("invalid", "v")).isEmpty();
-
-    assertStatus(
-        validate(
-            "rules: [{code: R, column: n, checks: {not_null: true}}]",
-            "-i",
-            path("in.parquet"),
-            "--parquet-stats",
-            "trusted",
-            "--mode",
-            "report"),
-        1);
-    assertThat(summary().toString())
-        .contains("\"pass\":4999,\"warn\":0,\"error\":1", "\"settled_by_statistics\":[\"R\"]");
-  }
-
-  @ParameterizedTest(name = "{0}")
-  @CsvSource(
-      delimiter = '¦',
-      quoteCharacter = '§',
-      textBlock =
-          """
-      rulez: [] ¦ p.yml:1
-      rules: [{code: R, column: w, checks: {not_null: true}}] ¦ Rule R: There is no column "w".
-      dataset_rules: [{code: R, metric: sum, column: w, min: 0}] ¦ Rule R: There is no column "w".
-      rules: [{code: R, checks: {sql: 'true); SELECT (1'}}] ¦ Rule R: The SQL
-      rules: [{code: Q, checks: {sql: 'true'}}, {code: R, checks: {sql: 's::INT > 0'}}] ¦ Rule R: DuckDB could not evaluate
-      rules: [{code: R, checks: {valid_schema_columns: gone.parquet}}] ¦ There is no reference file
-      transforms: [{type: rename_columns, mapping: {s: V}}] ¦ differs from another only in letter case
-      input: {type: csv} ¦ is not text, but Parquet
-      """)
-  void aFailedRunLeavesNoManifestAndTheInputAsItWas(String pipeline, String words)
-      throws Exception {
-    Path input = parquet("in.parquet", "SELECT 1 AS v, 'x' AS s");
-    byte[] before = Files.readAllBytes(input);
-    file("out/manifest.json", "{}");
-
-    assertError(validate(pipeline, "-i", input), words);
-
-    assertThat(outputs()).isEmpty();
-    assertThat(input).hasBinaryContent(before);
-  }
-
-  @Test
-  void refusesToReplaceWhatItReads() throws Exception {
-    validate(NOT_NEGATIVE, "-i", parquet("in.parquet", "SELECT unnest([1, -1]) AS v"));
-    Path link = Files.createSymbolicLink(path("link.parquet"), path("out/invalid.parquet"));
-
-    assertError(validate(NOT_NEGATIVE, "-i", link), "Give -o another folder");
-    assertError(
-        validate("source: {prefix: ., filter: parquet, recursive: true}"),
-        "Give -o another folder");
-    assertError(
-        validate(
-            "rules: [{code: R, checks: {valid_schema_columns: out/valid.parquet}}]",
-            "-i",
-            path("in.parquet")),
-        "Give -o another folder");
-
-    assertThat(outputs()).containsExactly("invalid.parquet", "valid.parquet");
-  }
-
-  @Test
-  void aRunThatCannotStartLeavesNoEarlierVerdict() throws Exception {
-    assertStatus(
-        validate(NOT_NEGATIVE, "-i", parquet("in.parquet", "SELECT 1 AS v"), "--mode", "report"),
-        0);
-
-    assertError(validate("source: {uris: [gone.parquet]}"), "There is no file");
-
-    assertThat(outputs()).isEmpty();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"{prefix: out}\nrulez: []", "{uris: [out/manifest.json, gone.json]}"})
-  void keepsAnInputThatIsNamedLikeAnOutput(String source) throws Exception {
-    file("out/manifest.json", "{\"v\": 1}");
-    file("out/summary.json", "{\"v\": 2}");
-
-    assertStatus(validate("source: " + source), 2);
-
-    assertThat(outputs()).containsExactly("manifest.json", "summary.json");
-  }
-
   @ParameterizedTest
   @CsvSource({"v, error, 0", "w, error, 1", "w, warn, 0"})
   void aReferencesColumnsAreDemandedOfAFileWithNoRows(String header, String level, int status)
@@ -410,7 +229,7 @@ class ValidateCommandTest extends PipelineTestBase {
     parquet("data/b.parquet", "SELECT 2 AS n");
     String declared = "source: {prefix: data}\ninput: {schema: {columns: {n: int32}}}\n";
 
-    Outcome values = validate(declared + NOT_NEGATIVE);
+    Outcome values = validate(declared + V_NOT_NEGATIVE);
     Outcome names =
         validate(declared + "rules: [{code: R, checks: {valid_schema_columns: data/a.parquet}}]");
 
