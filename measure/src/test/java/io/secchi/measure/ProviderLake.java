@@ -18,6 +18,7 @@ import io.secchi.measure.config.Taps;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import java.io.ByteArrayInputStream;
@@ -108,7 +109,7 @@ public final class ProviderLake implements AutoCloseable {
 
   public List<TableResult> run(String at, String... names) {
     Run run = Run.at(Timestamps.parse(at).orElseThrow(), RunColumns.Lifecycle.MANUAL);
-    return measurer.run(providers(), List.of(names), run, result -> {});
+    return measurer.run(providers(), Request.of(List.of(names)), run, result -> {});
   }
 
   /** Measures {@code c.t}. */

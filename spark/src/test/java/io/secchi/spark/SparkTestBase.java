@@ -1,5 +1,6 @@
 package io.secchi.spark;
 
+import io.secchi.measure.run.Request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -66,7 +67,7 @@ abstract class SparkTestBase extends MeasureTestBase {
     }
     try (Measurer measurer = new Measurer(lake.sidecars().lake(), engine)) {
       Run run = Run.at(Instant.parse(ProviderLake.NOW), RunColumns.Lifecycle.MANUAL);
-      return measurer.run(lake.providers(), List.of("c.t"), run, result -> {});
+      return measurer.run(lake.providers(), Request.of(List.of("c.t")), run, result -> {});
     }
   }
 

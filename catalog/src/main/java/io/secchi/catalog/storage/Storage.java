@@ -2,7 +2,6 @@ package io.secchi.catalog.storage;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -81,11 +80,6 @@ public interface Storage {
 
   /** Exactly {@code length} bytes of a file. An object store gives only the version asked for. */
   byte[] read(StoredFile file, long offset, int length) throws IOException;
-
-  /** The same, of whichever version the path has now. */
-  default byte[] read(String path, long offset, int length) throws IOException {
-    return read(find(path).orElseThrow(() -> new NoSuchFileException(path)), offset, length);
-  }
 
   /** Brings files onto this machine's disk, unless they are there. The caller closes the result. */
   LocalFiles fetch(List<StoredFile> files);

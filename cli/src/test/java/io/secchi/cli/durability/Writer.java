@@ -11,6 +11,7 @@ import io.secchi.measure.engine.Engine;
 import io.secchi.measure.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.notify.Notifier;
 import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import io.secchi.measure.upkeep.Upkeep;
@@ -63,7 +64,7 @@ enum Writer {
         Notifier notifier = new Notifier(lake, environment, said.troubles()::add)) {
       measurer.run(
           providers,
-          List.of(),
+          Request.of(List.of()),
           Run.at(at, RunColumns.Lifecycle.MANUAL),
           new Measurer.Listener() {
             @Override

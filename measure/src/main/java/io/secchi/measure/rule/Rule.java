@@ -51,10 +51,6 @@ public record Rule(
    */
   public record OwnCheck(String type, List<String> keys, Function<Settings, Demand> reader) {}
 
-  public static Rule read(Settings settings) {
-    return read(settings, List.of());
-  }
-
   public static Rule read(Settings settings, List<OwnCheck> more) {
     Optional<String> column = settings.find("column", Setting::text);
     return new Rule(

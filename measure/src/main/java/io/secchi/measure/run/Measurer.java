@@ -77,14 +77,6 @@ public final class Measurer implements AutoCloseable {
     return results;
   }
 
-  /**
-   * Measures what is due in the tables of these {@code connector[.table]} names; with none, in all.
-   */
-  public List<TableResult> run(
-      Providers providers, List<String> names, Run run, Listener listener) {
-    return run(providers, Request.of(names), run, listener);
-  }
-
   /** A table that cannot be measured is annotated {@code UNHEALTHY}, and the others go on. */
   public List<TableResult> run(
       Providers providers,

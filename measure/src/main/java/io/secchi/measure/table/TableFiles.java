@@ -6,7 +6,6 @@ import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.measure.Digests;
 import java.io.IOException;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -64,11 +63,6 @@ public record TableFiles(
     return Digests.of(
         Stream.concat(files.stream(), emptyLoads.stream())
             .flatMap(file -> Stream.of(below(file), Long.toString(file.size()), file.version())));
-  }
-
-  /** Each file's {@code file:} or {@code s3:} URI, for an engine that reads them by itself. */
-  public List<URI> uris() {
-    return files.stream().map(file -> storage.uri(file.path())).toList();
   }
 
   public long bytes() {

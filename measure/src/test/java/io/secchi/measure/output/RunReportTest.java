@@ -9,6 +9,7 @@ import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -76,7 +77,8 @@ class RunReportTest extends MeasureTestBase {
     StringWriter text = new StringWriter();
     RunReport report = format.to(new PrintWriter(text), false);
     Run run = Run.at(Instant.parse(ProviderLake.NOW), RunColumns.Lifecycle.MANUAL);
-    report.end(run, lake.measurer().run(lake.providers(), List.of(), run, report::table));
+    report.end(
+        run, lake.measurer().run(lake.providers(), Request.of(List.of()), run, report::table));
     return text.toString();
   }
 }

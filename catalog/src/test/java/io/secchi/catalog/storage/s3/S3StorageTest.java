@@ -141,7 +141,10 @@ class S3StorageTest extends StorageContract {
 
     storage.put("f", scratch -> Files.write(scratch, content));
     assertThat(proxy.take()).filteredOn(PUT).hasSize(5);
-    assertThat(Arrays.mismatch(storage.read("f", 0, content.length), content)).isEqualTo(-1);
+    assertThat(
+            Arrays.mismatch(
+                storage.read(storage.find("f").orElseThrow(), 0, content.length), content))
+        .isEqualTo(-1);
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.secchi.catalog.table.RunColumns;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import java.io.IOException;
@@ -49,7 +50,7 @@ class DuckDbEngineTest extends MeasureTestBase {
           measurer
               .run(
                   lake.providers(),
-                  List.of("c.t"),
+                  Request.of(List.of("c.t")),
                   Run.now(RunColumns.Lifecycle.MANUAL),
                   done -> {})
               .get(0);

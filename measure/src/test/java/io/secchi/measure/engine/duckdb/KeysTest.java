@@ -8,6 +8,7 @@ import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import java.util.ArrayList;
@@ -78,7 +79,7 @@ class KeysTest extends MeasureTestBase {
         Measurer measurer = new Measurer(lake.sidecars().lake(), engine)) {
       Run run = Run.now(RunColumns.Lifecycle.MANUAL);
       return (TableResult.Measured)
-          measurer.run(lake.providers(), List.of("c.t"), run, done -> {}).get(0);
+          measurer.run(lake.providers(), Request.of(List.of("c.t")), run, done -> {}).get(0);
     }
   }
 }
