@@ -2,8 +2,8 @@ package io.secchi.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.secchi.catalog.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.stream.Stream;
 
@@ -15,12 +15,7 @@ public final class Digests {
 
   /** The first 128 bits of SHA-256 over the parts, each ended by a zero byte, in hexadecimal. */
   public static String of(Stream<String> parts) {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256", e);
-    }
+    MessageDigest digest = Sha256.newDigest();
     parts.forEachOrdered(part -> digest.update((part + '\0').getBytes(UTF_8)));
     return HexFormat.of().formatHex(digest.digest(), 0, BYTES);
   }

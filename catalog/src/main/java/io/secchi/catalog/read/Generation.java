@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Sha256;
 import io.secchi.catalog.Sidecar;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
 import java.io.IOException;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -101,7 +101,7 @@ public record Generation(long number, Map<String, Replaced> replaces) {
   /** Empty if the file changed or vanished. */
   private static Optional<String> sha256(StoredFile file, Storage storage) throws IOException {
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      MessageDigest digest = Sha256.newDigest();
       for (long offset = 0; offset < file.size(); offset += DIGEST_CHUNK) {
         digest.update(
             storage.read(file, offset, (int) Math.min(DIGEST_CHUNK, file.size() - offset)));
@@ -110,8 +110,6 @@ public record Generation(long number, Map<String, Replaced> replaces) {
           .find(file.path())
           .filter(file::equals)
           .map(same -> HexFormat.of().formatHex(digest.digest()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256", e);
     } catch (IOException e) {
       if (storage.find(file.path()).equals(Optional.of(file))) {
         throw e;

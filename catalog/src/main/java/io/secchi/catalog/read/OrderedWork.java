@@ -1,5 +1,6 @@
 package io.secchi.catalog.read;
 
+import io.secchi.catalog.Daemons;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -19,12 +20,7 @@ final class OrderedWork<T> implements AutoCloseable {
   private static final int MOST_AHEAD = Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
 
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          job -> {
-            Thread thread = new Thread(job, "secchi-decode");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Daemons.named("secchi-decode"));
 
   private final Consumer<T> take;
   private final Consumer<T> discard;

@@ -2,6 +2,7 @@ package io.secchi.catalog.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secchi.catalog.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -22,12 +23,7 @@ public final class Parallel {
   public static final int WIDTH = 16;
 
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          job -> {
-            Thread thread = new Thread(job, "secchi-request");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Daemons.named("secchi-request"));
 
   /** Asks a storage one thing. */
   @FunctionalInterface

@@ -3,9 +3,9 @@ package io.secchi.server.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -44,7 +44,7 @@ public final class Seal {
 
   /** Catches damage, but no forgery, which gains nothing where anyone may ask anything. */
   static Seal withoutKey() {
-    return new Seal(Seal::digest);
+    return new Seal(Sha256::of);
   }
 
   public byte[] close(Kind kind, String user, byte[] content) {
@@ -77,13 +77,5 @@ public final class Seal {
             .put(owner)
             .put(content)
             .array());
-  }
-
-  private static byte[] digest(byte[] content) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(content);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256", e);
-    }
   }
 }

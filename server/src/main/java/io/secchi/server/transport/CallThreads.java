@@ -1,5 +1,6 @@
 package io.secchi.server.transport;
 
+import io.secchi.catalog.Daemons;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadFactory;
@@ -39,10 +40,6 @@ public final class CallThreads {
 
   /** Makes threads that do not keep the JVM alive. */
   public static ThreadFactory named(String name) {
-    return task -> {
-      Thread thread = new Thread(null, task, name, STACK_BYTES);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return Daemons.named(name, STACK_BYTES);
   }
 }

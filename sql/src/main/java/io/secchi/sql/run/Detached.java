@@ -1,5 +1,6 @@
 package io.secchi.sql.run;
 
+import io.secchi.catalog.Daemons;
 import io.secchi.sql.request.Cancellation;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -17,12 +18,7 @@ final class Detached {
   private static final long STACK_BYTES = 16 << 20;
 
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(null, task, "secchi-planner", STACK_BYTES);
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Daemons.named("secchi-planner", STACK_BYTES));
 
   private Detached() {}
 

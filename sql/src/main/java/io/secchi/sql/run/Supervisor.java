@@ -2,6 +2,7 @@ package io.secchi.sql.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.secchi.catalog.Daemons;
 import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.Limits;
@@ -28,12 +29,7 @@ public final class Supervisor implements AutoCloseable {
   private final Set<Clock> clocks = ConcurrentHashMap.newKeySet();
   private final Set<Watch> watched = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            Thread thread = new Thread(task, "secchi-supervisor");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("secchi-supervisor"));
 
   public Supervisor(Limits limits) {
     slots = new Slots(limits);
