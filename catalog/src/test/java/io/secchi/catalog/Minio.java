@@ -8,8 +8,6 @@ import io.secchi.catalog.storage.s3.S3Settings;
 import io.secchi.catalog.storage.s3.S3Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +33,7 @@ public final class Minio {
   private static Minio shared;
 
   private final Path folder = Files.createTempDirectory("secchi-minio-");
-  private final URI endpoint = URI.create("http://127.0.0.1:" + freePort());
+  private final URI endpoint = URI.create("http://127.0.0.1:" + Loopback.freePort());
   private final S3Client client;
   private int lakes;
 
@@ -192,12 +190,6 @@ public final class Minio {
       Folders.delete(folder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return free.getLocalPort();
     }
   }
 }

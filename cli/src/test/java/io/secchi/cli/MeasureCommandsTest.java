@@ -3,16 +3,15 @@ package io.secchi.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.secchi.catalog.TestJvm;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.measure.run.Outcome;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,16 +71,7 @@ class MeasureCommandsTest extends CommandTestBase {
 
   @Test
   void aKilledWatchLeavesAReadableLake() throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // The flags that Arrow needs depend on the Java version.
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-Djava.io.tmpdir=" + scratch,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName()));
+    List<String> command = TestJvm.command(Main.class, scratch);
     command.addAll(
         List.of(
             "measure",

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.Folders;
+import io.secchi.catalog.Loopback;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -38,9 +37,7 @@ final class PostgresServer implements AutoCloseable {
     Files.setPosixFilePermissions(
         Files.writeString(folder.resolve("password"), PASSWORD),
         PosixFilePermissions.fromString("rw-r--r--"));
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Loopback.freePort();
     run(
         "initdb",
         "--pgdata=data",

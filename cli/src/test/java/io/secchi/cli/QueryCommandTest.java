@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
+import io.secchi.catalog.Loopback;
 import io.secchi.catalog.table.Kind;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -126,10 +125,7 @@ class QueryCommandTest extends CommandTestBase {
     assertError(secchi("query", "--lake", lake.root(), "SELECT FROM WHERE"), "Line 1, column");
     assertError(
         secchi("query", "--server", "http://127.0.0.1", "SELECT 1"), "should look like grpc://");
-    int closedPort;
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      closedPort = socket.getLocalPort();
-    }
+    int closedPort = Loopback.freePort();
     assertError(
         secchi("query", "--server", "grpc://127.0.0.1:" + closedPort, "SELECT 1"),
         "Cannot reach",

@@ -1,16 +1,15 @@
 package io.secchi.spark;
 
-import io.secchi.measure.run.Request;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import io.secchi.catalog.Folders;
 import io.secchi.catalog.Layout;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
 import io.secchi.measure.engine.Engine;
 import io.secchi.measure.run.Measurer;
+import io.secchi.measure.run.Request;
 import io.secchi.measure.run.Run;
 import io.secchi.measure.run.TableResult;
 import java.io.IOException;
@@ -39,7 +38,7 @@ abstract class SparkTestBase extends MeasureTestBase {
       port = Integer.getInteger("secchi.spark.port", 0);
       if (port == 0) {
         Path folder = Files.createTempDirectory("secchi-spark-");
-        store.put(folder, (AutoCloseable) () -> delete(folder));
+        store.put(folder, (AutoCloseable) () -> Folders.delete(folder));
         SparkServer server = new SparkServer(folder, "local[2]");
         store.put(server, server);
         port = server.port();
@@ -63,7 +62,7 @@ abstract class SparkTestBase extends MeasureTestBase {
 
   List<TableResult> on(Engine engine) throws IOException {
     for (String stored : List.of(Layout.CATALOG, ".data")) {
-      delete(lake.path(stored));
+      Folders.delete(lake.path(stored));
     }
     try (Measurer measurer = new Measurer(lake.sidecars().lake(), engine)) {
       Run run = Run.at(Instant.parse(ProviderLake.NOW), RunColumns.Lifecycle.MANUAL);
@@ -79,11 +78,5 @@ abstract class SparkTestBase extends MeasureTestBase {
   static String refusal(List<TableResult> results) {
     assertThat(results).singleElement().isInstanceOf(TableResult.Unmeasured.class);
     return ((TableResult.Unmeasured) results.get(0)).reason();
-  }
-
-  private static void delete(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-    }
   }
 }
