@@ -3,6 +3,7 @@ package io.secchi.server;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.WireFormat;
 import io.secchi.catalog.SecchiException;
 import io.secchi.server.access.Seal;
@@ -53,10 +54,7 @@ final class FrontDoor implements FlightProducer {
     FlightErrors.run(
         () -> {
           byte[] command = Caller.current().unseal(Seal.Kind.TICKET, ticket.getBytes());
-          // A server without a key cannot tell a forged seal, and Flight would blame itself.
-          if (!isCommand(command)) {
-            throw SecchiException.invalid(Handle.NOT_GIVEN_OUT);
-          }
+          requireWholeCommand(command);
           commands.getStream(context, new Ticket(command), listener);
         });
   }
@@ -101,6 +99,17 @@ final class FrontDoor implements FlightProducer {
                 .toList())
         .setOrdered(info.getOrdered())
         .build();
+  }
+
+  /** A server without a key cannot tell a forged seal, and Flight would blame itself. */
+  private static void requireWholeCommand(byte[] ticket) {
+    try {
+      if (!Any.parseFrom(ticket).getTypeUrl().startsWith(COMMAND_PREFIX)) {
+        throw SecchiException.invalid(Handle.NOT_GIVEN_OUT);
+      }
+    } catch (InvalidProtocolBufferException e) {
+      throw new SecchiException(SecchiException.Category.INVALID, Handle.NOT_GIVEN_OUT, e);
+    }
   }
 
   private static FlightDescriptor asCommand(FlightDescriptor descriptor) {

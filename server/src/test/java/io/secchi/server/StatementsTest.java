@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.protobuf.Any;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Kind;
 import io.secchi.server.access.Access;
@@ -17,6 +18,7 @@ import io.secchi.server.access.Seal;
 import io.secchi.sql.request.Session;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -26,6 +28,7 @@ import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.flight.sql.FlightSqlClient.PreparedStatement;
 import org.apache.arrow.flight.sql.FlightSqlClient.Transaction;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetSqlInfo;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -159,12 +162,13 @@ class StatementsTest extends ServerTestBase {
   void aDamagedTicketIsRefused() {
     byte[] ticket = sql.execute("SELECT 1").getEndpoints().get(0).getTicket().getBytes();
     ticket[ticket.length - 1] = 'x';
-    byte[] forged =
-        Access.of(AccessSettings.OPEN, InstantSource.system())
-            .seal()
-            .close(Seal.Kind.TICKET, Session.DEFAULT.user(), new byte[] {0x0A, 0x3E});
+    Seal seal = Access.of(AccessSettings.OPEN, InstantSource.system()).seal();
+    String user = Session.DEFAULT.user();
+    byte[] noMessage = seal.close(Seal.Kind.TICKET, user, new byte[] {0x0A, 0x3E});
+    byte[] whole = Any.pack(CommandGetSqlInfo.newBuilder().addInfo(0).build()).toByteArray();
+    byte[] cutShort = seal.close(Seal.Kind.TICKET, user, Arrays.copyOf(whole, whole.length - 1));
 
-    for (byte[] bytes : List.of(ticket, forged, "SELECT 1".getBytes(UTF_8))) {
+    for (byte[] bytes : List.of(ticket, noMessage, cutShort, "SELECT 1".getBytes(UTF_8))) {
       assertRefused(
           () -> {
             try (FlightStream stream = flight.getStream(new Ticket(bytes))) {
