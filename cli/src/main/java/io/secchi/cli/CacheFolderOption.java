@@ -10,7 +10,8 @@ final class CacheFolderOption {
   @Option(
       names = "--cache-dir",
       paramLabel = "DIR",
-      description = "Where decoded sidecars are kept between runs. Default: ~/.cache/secchi.")
+      description =
+          "Where decoded sidecars are kept between runs. Default: secchi/ in $XDG_CACHE_HOME or ~/.cache.")
   @Nullable Path chosen;
 
   Path folder() {

@@ -34,7 +34,7 @@ final class ServeCommand implements Runnable {
       names = "--lake",
       required = true,
       paramLabel = "DIR",
-      description = "The folder that holds providers_quality/.")
+      description = "The folder or s3:// prefix that holds providers_quality/.")
   String lake;
 
   @Option(
@@ -70,7 +70,7 @@ final class ServeCommand implements Runnable {
       defaultValue = "60s",
       paramLabel = "TIME",
       description =
-          "How often to look for files that were overwritten in place. New and deleted files show within a second. Default: 60s.")
+          "How often to list the whole lake. In a folder, new and deleted files show within a second anyway. Default: 60s.")
   Duration refresh;
 
   @Option(

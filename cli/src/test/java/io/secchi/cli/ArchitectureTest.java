@@ -99,7 +99,8 @@ class ArchitectureTest {
     "org.apache.spark.., io.secchi.spark..",
     "org.postgresql.., io.secchi.sql.export..",
     "org.snakeyaml.., io.secchi.measure.yaml..",
-    "picocli.., io.secchi.cli.."
+    "picocli.., io.secchi.cli..",
+    "software.amazon.., io.secchi.catalog.storage.s3.."
   })
   void aLibraryIsKnownInOnePlace(String library, String place) {
     noClasses()

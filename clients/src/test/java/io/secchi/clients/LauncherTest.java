@@ -36,7 +36,7 @@ class LauncherTest {
     Processes.Outcome outcome = Processes.run(version, "");
 
     assertThat(outcome.status()).isEqualTo(2);
-    assertThat(outcome.err()).contains("Install a JDK");
+    assertThat(outcome.err()).contains("Install version 17 or later");
   }
 
   @Test
