@@ -81,7 +81,7 @@
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
-              <mainClass>io.secchi.cli.Main</mainClass>
+              <mainClass>io.secchi.cli.Start</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

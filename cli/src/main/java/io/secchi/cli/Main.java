@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.OutageException;
-import io.secchi.server.Version;
 import io.secchi.sql.export.Passwords;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -21,7 +20,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. */
+/** Parses the command line, runs the command, and turns its end into an exit status. */
 @Command(
     name = "secchi",
     description = "A data-quality catalog for Parquet lakes.",
@@ -70,11 +69,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // Picocli alone takes longer to start than Java does.
-    if (arguments.length == 1 && arguments[0].equals("--version")) {
-      System.out.println(versionLine());
-      return;
-    }
     // Not System.out, which would hide a closed pipe or a full disk.
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
@@ -151,14 +145,10 @@ public final class Main {
     return ERROR;
   }
 
-  private static String versionLine() {
-    return "secchi " + Version.text();
-  }
-
   static final class VersionText implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {versionLine()};
+      return new String[] {Start.versionLine()};
     }
   }
 }
