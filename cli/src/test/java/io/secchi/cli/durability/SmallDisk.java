@@ -106,7 +106,8 @@ public final class SmallDisk {
       try {
         Exports.run(trial.storage(), cache, Target.parse(target.toString(), Optional.empty()));
       } catch (SecchiException e) {
-        assertThat(e).hasMessageContaining(Interruption.NO_SPACE);
+        // The cache's own failures go to the log, since a server's clients get this message too.
+        assertThat(e.getMessage()).containsAnyOf(Interruption.NO_SPACE, "cannot update its cache");
         fitted = false;
       }
       Files.delete(filler);
