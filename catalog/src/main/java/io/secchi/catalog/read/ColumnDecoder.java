@@ -10,22 +10,14 @@ import io.secchi.catalog.table.Column.Origin;
 import io.secchi.catalog.table.EnumSpellings;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.BitVector;
-import org.apache.arrow.vector.DateDayVector;
+import java.util.function.Function;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.IntVector;
-import org.apache.arrow.vector.TimeMicroVector;
-import org.apache.arrow.vector.TimeStampVector;
-import org.apache.arrow.vector.VarBinaryVector;
-import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.jspecify.annotations.Nullable;
 
 /** Fills one declared column from what files store. */
 final class ColumnDecoder {
@@ -38,7 +30,7 @@ final class ColumnDecoder {
   private final Column<?> column;
   private final Optional<String> storedName;
   private final FieldVector target;
-  private final @Nullable FieldVector fallback;
+
   private final Set<String> unknownValues;
   private final Map<ByteBuffer, Spelling> spellings = new HashMap<>();
 
@@ -51,72 +43,89 @@ final class ColumnDecoder {
     this.column = column;
     this.storedName = storedName;
     this.target = targets.getVector(column.name());
-    this.fallback =
-        column.origin() instanceof Origin.StoredOr or
-            ? targets.getVector(or.fallback().name())
-            : null;
     this.unknownValues = unknownValues;
   }
 
   /**
-   * Writes the batch's values from {@code offset} on.
+   * Writes a batch's values from {@code offset} on.
    *
+   * @param decoded the batch's earlier columns by name, to which this one is added
    * @param rowsBefore how many rows of the batch's file came before it
    */
-  void append(VectorSchemaRoot batch, LakeFolder folder, int offset, int rowsBefore) {
-    int rowCount = batch.getRowCount();
+  void append(
+      int rowCount,
+      Function<String, StoredColumn> stored,
+      Map<String, ColumnBatch> decoded,
+      LakeFolder folder,
+      int offset,
+      int rowsBefore) {
+    ColumnBatch batch = new ColumnBatch(target, rowCount);
+    fillDefaults(batch, rowCount, decoded, folder);
+    if (storedName.isPresent()) {
+      convert(stored.apply(storedName.get()), batch, rowCount, rowsBefore);
+    }
+    batch.appendTo(target, offset);
+    decoded.put(column.name(), batch);
+  }
+
+  /** Gives each row what it has if the file stores nothing. */
+  private void fillDefaults(
+      ColumnBatch batch, int rowCount, Map<String, ColumnBatch> decoded, LakeFolder folder) {
     if (column.origin() instanceof Origin.Path path) {
-      byte[] name = path.part().apply(folder.table()).getBytes(UTF_8);
-      for (int row = 0; row < rowCount; row++) {
-        ((VarCharVector) target).setSafe(offset + row, name);
+      batch.fill(path.part().apply(folder.table()).getBytes(UTF_8));
+    } else if (column.origin() instanceof Origin.StoredOrFolder or) {
+      batch.fill(((ErrorSampleFolder) folder).name(or.part()).getBytes(UTF_8));
+    } else if (column.origin() instanceof Origin.StoredOr or) {
+      ColumnBatch fallback = decoded.get(or.fallback().name());
+      for (int row = 0; fallback != null && row < rowCount; row++) {
+        batch.copy(row, fallback, row);
       }
-      return;
     }
-    FieldVector source = storedName.map(batch::getVector).orElse(null);
-    boolean required = column.origin() instanceof Origin.Required;
-    byte[] nameOfFolder =
-        column.origin() instanceof Origin.StoredOrFolder or
-            ? ((ErrorSampleFolder) folder).name(or.part()).getBytes(UTF_8)
-            : null;
-    if (source == null && fallback == null && nameOfFolder == null) {
-      return;
-    }
+  }
+
+  private void convert(StoredColumn source, ColumnBatch batch, int rowCount, int rowsBefore) {
+    // Each value of a dictionary is converted once, and then copied from the row that has it.
+    int[] convertedAt = new int[source.sharedValues()];
+    Arrays.fill(convertedAt, -1);
     for (int row = 0; row < rowCount; row++) {
+      int position = source.position(row);
       try {
-        if (source != null && !source.isNull(row)) {
-          convert(source, row, offset + row);
-        } else if (required) {
-          throw SecchiException.unreadable("it is NULL, and every row needs one");
-        } else if (fallback != null && isSet(fallback, offset + row)) {
-          target.copyFromSafe(offset + row, offset + row, fallback);
-        } else if (nameOfFolder != null) {
-          ((VarCharVector) target).setSafe(offset + row, nameOfFolder);
+        if (position == StoredColumn.NULL) {
+          if (column.origin() instanceof Origin.Required) {
+            throw SecchiException.unreadable("it is NULL, and every row needs one");
+          }
+        } else if (position >= convertedAt.length) {
+          convert(source.values(), position, batch, row);
+        } else if (convertedAt[position] < 0) {
+          convert(source.values(), position, batch, row);
+          convertedAt[position] = row;
+        } else {
+          batch.copy(row, batch, convertedAt[position]);
         }
       } catch (SecchiException | ArithmeticException | DateTimeException e) {
         throw SecchiException.unreadable(
             "column %s, row %d: %s"
-                .formatted(storedName.orElse(column.name()), rowsBefore + row + 1, e.getMessage()),
+                .formatted(storedName.orElseThrow(), rowsBefore + row + 1, e.getMessage()),
             e);
       }
     }
   }
 
-  private void convert(FieldVector source, int row, int index) {
+  private void convert(FieldVector source, int at, ColumnBatch batch, int row) {
     switch (column.type()) {
-      case TEXT ->
-          ((VarCharVector) target).setSafe(index, respelled(CellConverter.text(source, row)));
-      case JSON -> ((VarCharVector) target).setSafe(index, CellConverter.json(source, row));
-      case REAL -> ((Float8Vector) target).setSafe(index, CellConverter.real(source, row));
-      case COUNT -> ((BigIntVector) target).setSafe(index, CellConverter.count(source, row));
-      case FLAG -> ((BitVector) target).setSafe(index, CellConverter.flag(source, row) ? 1 : 0);
-      case INSTANT, LOCAL_TIME ->
-          ((TimeStampVector) target).setSafe(index, CellConverter.micros(source, row));
-      case INTEGER ->
-          ((IntVector) target).setSafe(index, Math.toIntExact(CellConverter.count(source, row)));
-      case DATE -> ((DateDayVector) target).setSafe(index, CellConverter.epochDay(source, row));
-      case TIME_OF_DAY ->
-          ((TimeMicroVector) target).setSafe(index, CellConverter.microOfDay(source, row));
-      case BINARY -> ((VarBinaryVector) target).setSafe(index, CellConverter.bytes(source, row));
+      case TEXT -> batch.set(row, respelled(CellConverter.text(source, at)));
+      case JSON -> batch.set(row, CellConverter.json(source, at));
+      case REAL -> batch.set(row, Double.doubleToRawLongBits(CellConverter.real(source, at)));
+      case COUNT -> batch.set(row, CellConverter.count(source, at));
+      case FLAG -> batch.set(row, CellConverter.flag(source, at) ? 1 : 0);
+      case INSTANT, LOCAL_TIME -> batch.set(row, CellConverter.micros(source, at));
+      case INTEGER -> {
+        int number = Math.toIntExact(CellConverter.count(source, at));
+        batch.set(row, number);
+      }
+      case DATE -> batch.set(row, CellConverter.epochDay(source, at));
+      case TIME_OF_DAY -> batch.set(row, CellConverter.microOfDay(source, at));
+      case BINARY -> batch.set(row, CellConverter.bytes(source, at));
     }
   }
 
@@ -143,10 +152,5 @@ final class ColumnDecoder {
         "%s holds %s, which is none of %s. It is served as %s."
             .formatted(column.name(), CellConverter.quote(text), words, CellConverter.quote(word));
     return new Spelling(word.getBytes(UTF_8), Optional.of(complaint));
-  }
-
-  /** A vector grows only as far as its last value that is not NULL. */
-  private static boolean isSet(FieldVector vector, int index) {
-    return index < vector.getValueCapacity() && !vector.isNull(index);
   }
 }

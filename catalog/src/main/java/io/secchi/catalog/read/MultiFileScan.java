@@ -79,7 +79,10 @@ final class MultiFileScan {
       while (parts.size() < index) {
         parts.add(decoder.finishFile(files.get(parts.size())));
       }
-      decoder.append(batch, files.get(index).folder());
+      decoder.append(
+          batch.getRowCount(),
+          name -> new StoredColumn(batch.getVector(name)),
+          files.get(index).folder());
     }
     while (parts.size() < files.size()) {
       parts.add(decoder.finishFile(files.get(parts.size())));

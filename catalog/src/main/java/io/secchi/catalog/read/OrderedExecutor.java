@@ -66,7 +66,7 @@ final class OrderedExecutor<T> implements AutoCloseable {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
-      throw e;
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
     }
   }
 }

@@ -1,14 +1,15 @@
 package io.secchi.catalog.read;
 
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,11 @@ public final class PageChecksums {
   private static final int HEADER_BUFFER = 256;
   private static final int PAGE_BUFFER = 64 << 10;
 
+  /** A file's bytes from some place on. */
+  private interface Source {
+    InputStream from(long offset, int buffer) throws IOException;
+  }
+
   private PageChecksums() {}
 
   /**
@@ -37,28 +43,46 @@ public final class PageChecksums {
    * @throws SecchiException if a page is damaged
    */
   public static void verify(Path file, FileMetaData footer) throws IOException {
-    List<ColumnMetaData> summed = new ArrayList<>();
+    List<ColumnMetaData> summed;
     try (FileChannel channel = FileChannel.open(file)) {
-      for (RowGroup group : footer.getRow_groups()) {
-        List<ColumnMetaData> chunks =
-            group.getColumns().stream()
-                .map(ColumnChunk::getMeta_data)
-                .filter(chunk -> chunk != null && chunk.getNum_values() > 0)
-                .toList();
-        if (!chunks.isEmpty() && haveChecksums(channel, chunks)) {
-          summed.addAll(chunks);
-        }
-      }
+      summed = summed((offset, buffer) -> at(channel, offset, buffer), footer);
     }
-    Optional<String> fault =
-        summed.parallelStream().flatMap(chunk -> fault(file, chunk).stream()).findFirst();
+    requireNone(summed.parallelStream().map(chunk -> fault(file, chunk)));
+  }
+
+  /** The same, of a small file that has been read whole. */
+  static void verify(byte[] file, FileMetaData footer) {
+    Source source =
+        (offset, buffer) ->
+            new ByteBufferBackedInputStream(
+                ByteBuffer.wrap(file).position(Math.toIntExact(offset)));
+    requireNone(summed(source, footer).stream().map(chunk -> fault(source, chunk)));
+  }
+
+  private static void requireNone(Stream<Optional<String>> faults) {
+    Optional<String> fault = faults.flatMap(Optional::stream).findFirst();
     if (fault.isPresent()) {
       throw SecchiException.unreadable(fault.get());
     }
   }
 
+  private static List<ColumnMetaData> summed(Source file, FileMetaData footer) {
+    List<ColumnMetaData> summed = new ArrayList<>();
+    for (RowGroup group : footer.getRow_groups()) {
+      List<ColumnMetaData> chunks =
+          group.getColumns().stream()
+              .map(ColumnChunk::getMeta_data)
+              .filter(chunk -> chunk != null && chunk.getNum_values() > 0)
+              .toList();
+      if (!chunks.isEmpty() && haveChecksums(file, chunks)) {
+        summed.addAll(chunks);
+      }
+    }
+    return summed;
+  }
+
   /** A writer sums all pages of a kind or none. Two data pages are tried, as one may be damaged. */
-  private static boolean haveChecksums(FileChannel channel, List<ColumnMetaData> chunks) {
+  private static boolean haveChecksums(Source file, List<ColumnMetaData> chunks) {
     LongStream dataPages =
         Stream.of(chunks.get(0), chunks.get(chunks.size() - 1))
             .mapToLong(ColumnMetaData::getData_page_offset);
@@ -67,12 +91,12 @@ public final class PageChecksums {
             .filter(chunk -> ParquetFooter.firstPage(chunk) != chunk.getData_page_offset())
             .mapToLong(ParquetFooter::firstPage)
             .limit(1);
-    return LongStream.concat(dataPages, dictionary).anyMatch(page -> hasChecksum(channel, page));
+    return LongStream.concat(dataPages, dictionary).anyMatch(page -> hasChecksum(file, page));
   }
 
-  private static boolean hasChecksum(FileChannel channel, long offset) {
+  private static boolean hasChecksum(Source file, long offset) {
     try {
-      return Util.readPageHeader(at(channel, offset, HEADER_BUFFER)).isSetCrc();
+      return Util.readPageHeader(file.from(offset, HEADER_BUFFER)).isSetCrc();
     } catch (IOException | RuntimeException e) {
       // With no checksum to go by, it is for the file's reader to accept or refuse it.
       return false;
@@ -80,18 +104,24 @@ public final class PageChecksums {
   }
 
   private static Optional<String> fault(Path file, ColumnMetaData chunk) {
-    String damaged =
-        "a page of column \"%s\" is damaged".formatted(String.join(".", chunk.getPath_in_schema()));
     try (FileChannel channel = FileChannel.open(file)) {
+      return fault((offset, buffer) -> at(channel, offset, buffer), chunk);
+    } catch (IOException e) {
+      return Optional.of(ExceptionText.describe(e));
+    }
+  }
+
+  private static Optional<String> fault(Source file, ColumnMetaData chunk) {
+    try {
       int size =
           (int) Math.max(HEADER_BUFFER, Math.min(PAGE_BUFFER, chunk.getTotal_compressed_size()));
-      InputStream pages = at(channel, ParquetFooter.firstPage(chunk), size);
+      InputStream pages = file.from(ParquetFooter.firstPage(chunk), size);
       byte[] buffer = new byte[size];
       for (long values = 0; values < chunk.getNum_values(); ) {
         PageHeader page = Util.readPageHeader(pages);
         int crc = crc(pages, page.getCompressed_page_size(), buffer);
         if (page.isSetCrc() && page.getCrc() != crc) {
-          return Optional.of(damaged + ": its checksum does not match");
+          return Optional.of(damaged(chunk) + ": its checksum does not match");
         }
         if (page.getType() == PageType.DATA_PAGE) {
           values += page.getData_page_header().getNum_values();
@@ -100,11 +130,14 @@ public final class PageChecksums {
         }
       }
       return Optional.empty();
-    } catch (FileSystemException e) {
-      return Optional.of(ExceptionText.describe(e));
     } catch (IOException | RuntimeException e) {
-      return Optional.of(ParquetFooter.unsupported(e).orElse(damaged));
+      return Optional.of(ParquetFooter.unsupported(e).orElse(damaged(chunk)));
     }
+  }
+
+  private static String damaged(ColumnMetaData chunk) {
+    return "a page of column \"%s\" is damaged"
+        .formatted(String.join(".", chunk.getPath_in_schema()));
   }
 
   private static int crc(InputStream page, int length, byte[] buffer) throws IOException {

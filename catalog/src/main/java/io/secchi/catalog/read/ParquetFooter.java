@@ -2,14 +2,13 @@ package io.secchi.catalog.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.storage.StoredFile;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
@@ -49,6 +49,11 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
   /** A file ends with the footer's length and the magic. */
   private static final int TRAILER = Integer.BYTES + MAGIC_BYTES;
 
+  static final int SHORTEST_FILE = MAGIC_BYTES + TRAILER;
+
+  /** The key under which Arrow's writers keep the types that Parquet's cannot express. */
+  static final String ARROW_SCHEMA_KEY = "ARROW:schema";
+
   /** Holds most footers whole, so that one read is enough. */
   private static final int FIRST_READ = 32 * 1024;
 
@@ -67,30 +72,36 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
   /** Like {@link #read}, with the row groups and their statistics. */
   public static Optional<FileMetaData> metadata(Storage storage, StoredFile file)
       throws IOException {
-    if (file.size() < MAGIC.length + TRAILER) {
+    if (file.size() < SHORTEST_FILE) {
       return Optional.empty();
     }
     int first = (int) Math.min(file.size(), FIRST_READ);
     byte[] tail = storage.read(file, file.size() - first, first);
-    if (endsWith(tail, ENCRYPTED_MAGIC)) {
-      throw SecchiException.unreadable("it is encrypted");
-    }
-    if (!endsWith(tail, MAGIC)) {
-      return Optional.empty();
-    }
-    int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - TRAILER);
-    long room = Math.min(file.size() - MAGIC.length, Integer.MAX_VALUE) - TRAILER;
-    if (length <= 0 || length > room) {
-      // A file that is still being written may have stopped on these four bytes by chance.
-      return Optional.empty();
-    }
-    if (length + TRAILER > tail.length) {
-      int whole = length + TRAILER;
+    OptionalInt length = length(tail, file.size());
+    if (length.isPresent() && length.getAsInt() + TRAILER > tail.length) {
+      int whole = length.getAsInt() + TRAILER;
       byte[] start = storage.read(file, file.size() - whole, whole - first);
       tail = ByteBuffer.allocate(whole).put(start).put(tail).array();
     }
-    return Optional.of(
-        parse(new ByteArrayInputStream(tail, tail.length - TRAILER - length, length)));
+    return parse(tail, length);
+  }
+
+  /** The same, of a whole file that has at least {@link #SHORTEST_FILE} bytes. */
+  static Optional<FileMetaData> metadata(byte[] file) {
+    return parse(file, length(file, file.length));
+  }
+
+  /** The length of the footer in which a file ends, if it does. */
+  private static OptionalInt length(byte[] tail, long fileSize) {
+    if (endsWith(tail, ENCRYPTED_MAGIC)) {
+      throw SecchiException.unreadable("it is encrypted");
+    }
+    int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - TRAILER);
+    long room = Math.min(fileSize - MAGIC.length, Integer.MAX_VALUE) - TRAILER;
+    // A file that is still being written may have stopped on the magic's four bytes by chance.
+    return endsWith(tail, MAGIC) && length > 0 && length <= room
+        ? OptionalInt.of(length)
+        : OptionalInt.empty();
   }
 
   /** A whole Parquet file that has these columns, and no row. */
@@ -148,9 +159,14 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
     return Optional.of("it uses an unsupported " + what + ". Write it with an older one");
   }
 
-  private static FileMetaData parse(InputStream bytes) {
+  private static Optional<FileMetaData> parse(byte[] tail, OptionalInt length) {
+    if (length.isEmpty()) {
+      return Optional.empty();
+    }
+    ByteBuffer footer =
+        ByteBuffer.wrap(tail, tail.length - TRAILER - length.getAsInt(), length.getAsInt());
     try {
-      return Util.readFileMetaData(bytes);
+      return Optional.of(Util.readFileMetaData(new ByteBufferBackedInputStream(footer)));
     } catch (IOException | RuntimeException e) {
       throw SecchiException.unreadable(unsupported(e).orElse("its footer is damaged"), e);
     }

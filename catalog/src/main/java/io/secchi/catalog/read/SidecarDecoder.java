@@ -6,10 +6,13 @@ import io.secchi.catalog.lake.Sidecar;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Column.Origin;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -47,11 +50,13 @@ final class SidecarDecoder {
     return storedFields;
   }
 
-  void append(VectorSchemaRoot batch, LakeFolder folder) {
+  /** Appends rows, of which {@code stored} gives each of the {@link #storedFields} by name. */
+  void append(int rows, Function<String, StoredColumn> stored, LakeFolder folder) {
+    Map<String, ColumnBatch> decoded = new HashMap<>();
     for (ColumnDecoder column : columns) {
-      column.append(batch, folder, rowCount, rowCount - firstRowOfFile);
+      column.append(rows, stored, decoded, folder, rowCount, rowCount - firstRowOfFile);
     }
-    rowCount = Math.addExact(rowCount, batch.getRowCount());
+    rowCount = Math.addExact(rowCount, rows);
   }
 
   /** Ends the file whose batches were appended since the last call. */

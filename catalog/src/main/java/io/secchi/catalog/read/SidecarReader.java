@@ -10,7 +10,6 @@ import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.RowKind;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,12 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads and decodes sidecars, whoever wrote them. One bad file never costs another its rows. */
 public final class SidecarReader {
@@ -33,8 +34,14 @@ public final class SidecarReader {
   /** A file with no footer is taken as still being written for this long. */
   private static final Duration WRITING_TIME = Duration.ofMinutes(1);
 
+  private static final Logger LOG = LoggerFactory.getLogger(SidecarReader.class);
+
+  private static final int FILES_PER_OPENING = 16;
   private static final int FILES_PER_SCAN = 256;
   private static final long ROWS_PER_SCAN = 128 * 1024;
+
+  /** Bounds the heap that small files take while they wait for others of their shape. */
+  private static final long MOST_HELD_BYTES = 16 << 20;
 
   /** Bounds the disk that copies of an object store's files take at one time. */
   private static final long BYTES_PER_FETCH = 256L << 20;
@@ -55,14 +62,24 @@ public final class SidecarReader {
   }
 
   /** A scan takes its schema from the first file, so only files of one shape may share one. */
-  private record Shape(RowKind kind, List<SchemaElement> columns, Optional<String> arrowSchema) {}
+  private record Shape(
+      RowKind kind, List<SchemaElement> columns, Optional<String> arrowSchema, boolean isSmall) {
+    Shape(OpenedSidecar file) {
+      this(
+          file.sidecar().folder().kind(),
+          file.footer().schema(),
+          file.footer().key(ParquetFooter.ARROW_SCHEMA_KEY),
+          file.bytes().isPresent());
+    }
+  }
+
+  /** A file that could be opened, or the {@code failure}, or neither if it has no footer. */
+  private record Opening(
+      Sidecar sidecar, Optional<OpenedSidecar> file, @Nullable Exception failure) {}
 
   /** The rows of some files, unless there was a {@code failure}. */
   private record Scanned(
-      List<Sidecar> files,
-      ParquetFooter footer,
-      DecodedSidecars decoded,
-      @Nullable Exception failure)
+      List<OpenedSidecar> files, DecodedSidecars decoded, @Nullable Exception failure)
       implements AutoCloseable {
     @Override
     public void close() {
@@ -70,13 +87,35 @@ public final class SidecarReader {
     }
   }
 
-  private static final class Scan {
-    final List<Sidecar> files = new ArrayList<>();
-    final ParquetFooter first;
-    long rows;
+  /** Gathers files into scans, and starts each when it is full. */
+  private static final class PendingScans {
+    private final Consumer<List<OpenedSidecar>> start;
+    private final Map<Shape, List<OpenedSidecar>> scans = new LinkedHashMap<>();
+    private long heldBytes;
 
-    Scan(ParquetFooter first) {
-      this.first = first;
+    PendingScans(Consumer<List<OpenedSidecar>> start) {
+      this.start = start;
+    }
+
+    void add(OpenedSidecar file) {
+      Shape shape = new Shape(file);
+      List<OpenedSidecar> scan = scans.computeIfAbsent(shape, unused -> new ArrayList<>());
+      scan.add(file);
+      heldBytes += file.heldBytes();
+      if (scan.size() == FILES_PER_SCAN
+          || scan.stream().mapToLong(one -> one.footer().rowCount()).sum() >= ROWS_PER_SCAN) {
+        scans.remove(shape);
+        heldBytes -= scan.stream().mapToLong(OpenedSidecar::heldBytes).sum();
+        start.accept(scan);
+      } else if (heldBytes > MOST_HELD_BYTES) {
+        startAll();
+      }
+    }
+
+    void startAll() {
+      scans.values().forEach(start);
+      scans.clear();
+      heldBytes = 0;
     }
   }
 
@@ -111,91 +150,100 @@ public final class SidecarReader {
   }
 
   private void read(List<Sidecar> sidecars, LocalFiles local, Listener listener) {
-    try (OrderedExecutor<Scanned> work =
+    try (OrderedExecutor<Scanned> decoding =
         new OrderedExecutor<>(scanned -> tell(scanned, local, listener), Scanned::close)) {
-      Map<Shape, Scan> scans = new LinkedHashMap<>();
-      for (Sidecar sidecar : sidecars) {
-        Optional<ParquetFooter> footer = footer(sidecar, local, listener);
-        if (footer.isEmpty()) {
-          continue;
+      PendingScans scans = new PendingScans(files -> decoding.add(() -> decode(files, local)));
+      Consumer<Opening> sort =
+          opening ->
+              opening.file().ifPresentOrElse(scans::add, () -> tell(opening, local, listener));
+      try (OrderedExecutor<List<Opening>> opening =
+          new OrderedExecutor<>(some -> some.forEach(sort), unused -> {})) {
+        for (int first = 0; first < sidecars.size(); first += FILES_PER_OPENING) {
+          List<Sidecar> some =
+              sidecars.subList(first, Math.min(first + FILES_PER_OPENING, sidecars.size()));
+          opening.add(() -> some.stream().map(sidecar -> open(sidecar, local)).toList());
         }
-        Shape shape =
-            new Shape(
-                sidecar.folder().kind(), footer.get().schema(), footer.get().key("ARROW:schema"));
-        Scan scan = scans.computeIfAbsent(shape, unused -> new Scan(footer.get()));
-        scan.files.add(sidecar);
-        scan.rows += footer.get().rowCount();
-        if (scan.files.size() == FILES_PER_SCAN || scan.rows >= ROWS_PER_SCAN) {
-          scans.remove(shape);
-          work.add(() -> decode(scan.files, scan.first, local));
-        }
+        opening.finish();
       }
-      scans.values().forEach(scan -> work.add(() -> decode(scan.files, scan.first, local)));
-      work.finish();
+      scans.startAll();
+      decoding.finish();
     }
   }
 
-  /** Empty once the listener has been told why the file cannot be scanned. */
-  private Optional<ParquetFooter> footer(Sidecar sidecar, LocalFiles local, Listener listener) {
+  private Opening open(Sidecar sidecar, LocalFiles local) {
     try {
-      Path path = local.path(sidecar.file());
-      Optional<FileMetaData> metadata = ParquetFooter.metadata(storage, sidecar.file());
-      Optional<ParquetFooter> footer = metadata.map(ParquetFooter::of);
-      if (footer.isPresent()) {
-        requireKnownFormat(footer.get());
-        PageChecksums.verify(path, metadata.orElseThrow());
-        // For its refusal of a list that makes no sense.
-        Optional<CompactedFile> unused = CompactedFile.of(sidecar, footer.get());
-      } else if (sidecar.folder() instanceof ErrorSampleFolder
-          && !local.isCurrent(sidecar.file())) {
-        // It is not growing: a month's file was replaced, and its footer lies elsewhere now.
-        listener.outdated(sidecar);
-      } else if (!local.areCopies() && isRecent(sidecar.file())) {
-        listener.stillBeingWritten(sidecar);
-      } else {
-        fail(sidecar, ParquetFooter.MISSING, local, listener);
-      }
-      return footer;
+      return new Opening(sidecar, OpenedSidecar.open(sidecar, storage, local), null);
     } catch (IOException | SecchiException e) {
-      fail(sidecar, ExceptionText.describe(e), local, listener);
-      return Optional.empty();
+      return new Opening(sidecar, Optional.empty(), e);
     }
   }
 
-  private Scanned decode(List<Sidecar> files, ParquetFooter footer, LocalFiles local) {
-    RowKind kind = files.get(0).folder().kind();
-    List<Column<?>> columns = columnsOf.apply(kind);
-    VectorSchemaRoot rows = VectorSchemaRoot.create(Column.schema(columns), memory);
+  /** Says why a file cannot be scanned. */
+  private static void tell(Opening failed, LocalFiles local, Listener listener) {
+    Sidecar sidecar = failed.sidecar();
+    if (failed.failure() != null) {
+      fail(sidecar, ExceptionText.describe(failed.failure()), local, listener);
+    } else if (sidecar.folder() instanceof ErrorSampleFolder && !local.isCurrent(sidecar.file())) {
+      // It is not growing: a month's file was replaced, and its footer lies elsewhere now.
+      listener.outdated(sidecar);
+    } else if (!local.areCopies() && isRecent(sidecar.file())) {
+      listener.stillBeingWritten(sidecar);
+    } else {
+      fail(sidecar, ParquetFooter.MISSING, local, listener);
+    }
+  }
+
+  private Scanned decode(List<OpenedSidecar> files, LocalFiles local) {
+    RowKind kind = files.get(0).sidecar().folder().kind();
+    VectorSchemaRoot rows = VectorSchemaRoot.create(Column.schema(columnsOf.apply(kind)), memory);
     try {
-      List<DecodedSidecars.Part> parts =
-          footer.isEmpty()
-              ? files.stream()
-                  .map(file -> new DecodedSidecars.Part(file, 0, List.of(), List.of()))
-                  .toList()
-              : MultiFileScan.decode(local, files, footer, columns, rows, memory);
-      if (!files.stream().map(Sidecar::file).allMatch(local::isCurrent)) {
+      List<DecodedSidecars.Part> parts = decode(files, columnsOf.apply(kind), rows, local);
+      if (!files.stream().allMatch(file -> local.isCurrent(file.sidecar().file()))) {
         throw SecchiException.unreadable("it changed while it was read");
       }
-      return new Scanned(files, footer, new DecodedSidecars(kind, rows, parts), null);
+      return new Scanned(files, new DecodedSidecars(kind, rows, parts), null);
     } catch (IOException | RuntimeException e) {
       rows.clear();
-      return new Scanned(files, footer, new DecodedSidecars(kind, rows, List.of()), e);
+      return new Scanned(files, new DecodedSidecars(kind, rows, List.of()), e);
+    }
+  }
+
+  private List<DecodedSidecars.Part> decode(
+      List<OpenedSidecar> files, List<Column<?>> columns, VectorSchemaRoot rows, LocalFiles local)
+      throws IOException {
+    List<Sidecar> sidecars = files.stream().map(OpenedSidecar::sidecar).toList();
+    ParquetFooter footer = files.get(0).footer();
+    if (footer.isEmpty()) {
+      return sidecars.stream()
+          .map(file -> new DecodedSidecars.Part(file, 0, List.of(), List.of()))
+          .toList();
+    }
+    try {
+      return SmallFileScan.decode(local, files, columns, rows, memory);
+    } catch (IOException | RuntimeException e) {
+      LOG.debug(
+          "The scan that starts with {} is left to Arrow's reader: {}",
+          sidecars.get(0).path(),
+          e.toString());
+      rows.clear();
+      return MultiFileScan.decode(local, sidecars, footer, columns, rows, memory);
     }
   }
 
   private void tell(Scanned scanned, LocalFiles local, Listener listener) {
     try (scanned) {
-      List<Sidecar> files = scanned.files();
+      List<OpenedSidecar> files = scanned.files();
       Exception failure = scanned.failure();
       if (failure == null) {
         listener.decoded(scanned.decoded());
       } else if (files.size() == 1) {
-        fail(files.get(0), describe(failure, files.get(0), local), local, listener);
+        Sidecar sidecar = files.get(0).sidecar();
+        fail(sidecar, describe(failure, sidecar, local), local, listener);
       } else {
         // Halving finds the bad files, and keeps the others in large scans.
         int middle = files.size() / 2;
         for (var half : List.of(files.subList(0, middle), files.subList(middle, files.size()))) {
-          tell(decode(half, scanned.footer(), local), local, listener);
+          tell(decode(half, local), local, listener);
         }
       }
     }
@@ -221,14 +269,5 @@ public final class SidecarReader {
 
   private static boolean isRecent(StoredFile file) {
     return Duration.between(file.modifiedAt(), Instant.now()).abs().compareTo(WRITING_TIME) < 0;
-  }
-
-  private static void requireKnownFormat(ParquetFooter footer) {
-    String format = footer.key(Sidecar.FORMAT_KEY).orElse("1");
-    if (!format.matches("\\d{1,9}") || Integer.parseInt(format) > Sidecar.FORMAT) {
-      throw SecchiException.unreadable(
-          "it has sidecar format %s, and this Secchi reads formats up to %d. Upgrade Secchi"
-              .formatted(format, Sidecar.FORMAT));
-    }
   }
 }

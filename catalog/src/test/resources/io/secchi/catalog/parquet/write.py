@@ -55,3 +55,18 @@ write("null-doubles-v2", nulls, write_statistics=False, data_page_version="2.0")
 write("null-lists", nulls | {"note": pa.nulls(100, pa.list_(pa.float64()))})
 write("one-double-plain", {"note": [None, 0.5]}, write_statistics=False, use_dictionary=False)
 write("empty-lists", {"note": pa.array([[]], pa.list_(pa.float64()))})
+
+checks = {
+    "captured_at": pa.array([NOON] * 20, pa.timestamp("s", "Asia/Tokyo")),
+    "check_status": pa.array(["Pass", None, "Fail", "TimedOut"] * 5).dictionary_encode(),
+    "message": pa.array([f"größe {n}" if n % 3 else None for n in range(20)], pa.large_string()),
+    "observed": [n / 4 if n % 5 else None for n in range(20)],
+    "rows_failed": pa.array(range(20), pa.int32()),
+    "column_name": [None] * 20,
+}
+# So small a dictionary fills up, and the later pages are plain.
+small = {"data_page_size": 1, "write_batch_size": 7, "dictionary_pagesize_limit": 20}
+small |= {"store_schema": True, "write_statistics": False}
+write("checks-v1", checks, **small)
+write("checks-v2", checks, data_page_version="2.0", compression="snappy", **small)
+write("duration", {"captured_at": [NOON], "rows_failed": [dt.timedelta(1)]}, store_schema=True)
