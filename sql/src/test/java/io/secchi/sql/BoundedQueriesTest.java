@@ -8,9 +8,14 @@ import io.secchi.sql.request.Session;
 import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.syntax.PivotValues;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.Set;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,6 +44,10 @@ class BoundedQueriesTest {
         "FROM history.checks WHERE run_id IN (SELECT run_id FROM summary.quality_checks)",
         "SELECT *, repeat('x', 200) FROM history.checks, range(1000000000000)",
         "FROM information_schema.columns WHERE table_name IN ('a', 'b')",
+        "SELECT c.message FROM history.checks c LEFT JOIN history.stats s ON c.run_id = s.run_id AND s.row_count > 0",
+        "SELECT c.table_name FROM history.checks c JOIN history.stats s USING (run_id) GROUP BY ALL HAVING sum(c.rows_failed) > sum(s.row_count)",
+        "SELECT row_number() OVER (ORDER BY c.observed) FROM history.checks c JOIN history.stats USING (run_id)",
+        "WITH w AS (SELECT run_id, avg(observed) OVER (ORDER BY captured_at ROWS 6 PRECEDING) AS m FROM history.checks) SELECT w.m FROM w JOIN history.stats s ON w.run_id = s.run_id",
         "DESCRIBE history.checks"
       })
   void everydayQueriesStayInTheServer(String sql) {
@@ -69,6 +78,16 @@ class BoundedQueriesTest {
         "SELECT count(*) FROM history.checks a JOIN history.checks b ON a.observed + b.observed = -1",
         "SELECT 1 FROM (SELECT a.observed - b.observed AS gap FROM history.checks a, history.checks b) WHERE gap = -1",
         "FROM history.fingerprints, range(10000)",
+        "SELECT 1 FROM history.checks a LEFT JOIN history.checks b ON a.connector = b.connector AND a.observed = -1",
+        "SELECT 1 FROM history.checks a FULL JOIN history.checks b ON a.connector = b.connector AND b.observed = -1",
+        "WITH p AS (SELECT a.observed AS x, b.observed AS y FROM history.checks a JOIN history.checks b USING (connector)) FROM p WHERE p.x > p.y + 9",
+        "SELECT 1 FROM history.checks a, history.checks b GROUP BY a.observed, b.observed HAVING a.observed > b.observed + 9",
+        "FROM history.checks WHERE (run_id, partition_path) NOT IN (SELECT run_id, partition_path FROM history.stats)",
+        "SELECT stddev(range) OVER (ROWS 100 PRECEDING) FROM range(100000000)",
+        "WITH p AS (SELECT a.observed FROM history.checks a, history.checks b) SELECT avg(observed) OVER (ROWS 6 PRECEDING) FROM p",
+        "SELECT max(schema_json) OVER () FROM history.stats",
+        "SELECT sql_text FROM diagnostics.queries, range(100000)",
+        "SELECT repeat('x', 2000) FROM range(1000000000)",
         "SUMMARIZE history.checks"
       })
   void whatDuckDbCannotContainDoesNot(String sql) {
@@ -84,7 +103,8 @@ class BoundedQueriesTest {
         "SELECT '' AS s UNION ALL SELECT s || s FROM (%s)",
         "SELECT (SELECT s || s) AS s FROM (%s)",
         "SELECT v AS s FROM (%s), (VALUES (s || s)) AS t(v)",
-        "SELECT [s]::VARCHAR AS s FROM (%s)"
+        "SELECT [s]::VARCHAR AS s FROM (%s)",
+        "SELECT regexp_replace(s, '', 'x', 'g') AS s FROM (%s)"
       })
   void aValueThatDoublesAtEachLevelIsFollowed(String level) {
     String sql = "SELECT 'x' AS s";
@@ -93,6 +113,19 @@ class BoundedQueriesTest {
     }
 
     assertThat(isBounded(sql)).isFalse();
+  }
+
+  @Test
+  void everyTableIsNarrowEnoughForTheServerButNotTwoHundredTexts() {
+    Field text = Field.nullable("text", ArrowType.Utf8.INSTANCE);
+
+    assertThat(CATALOG.tables())
+        .isNotEmpty()
+        .allMatch(
+            table ->
+                QueryRunners.isNarrow(
+                    new Schema(Collections.nCopies(table.columns().size(), text))));
+    assertThat(QueryRunners.isNarrow(new Schema(Collections.nCopies(200, text)))).isFalse();
   }
 
   private static boolean isBounded(String sql) {

@@ -9,7 +9,7 @@ import io.secchi.catalog.table.ColumnType;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.sql.schema.CatalogColumn;
 import io.secchi.sql.schema.ServedType;
-import java.util.ArrayList;
+import io.secchi.sql.schema.SystemColumns;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -58,7 +58,7 @@ public final class BoundedQueries {
 
   private boolean isBounded() {
     if (ExpandedSizeEstimator.inDuckDb(query.tree(), PivotValues.NONE) > MOST_TERMS
-        || find(BoundedQueries::isJoin).size() > MOST_JOINS
+        || find(JoinConditions::isJoin).size() > MOST_JOINS
         || find(node -> SyntaxTrees.is(node, "STAR")).size() > MOST_STARS
         || !find(BoundedQueries::isUnboundedClause).isEmpty()) {
       return false;
@@ -66,8 +66,9 @@ public final class BoundedQueries {
     ValueGrowth values = new ValueGrowth(query.tree());
     return values.largestRow() <= MOST_ROW_BYTES
         && values.total() <= MOST_BYTES_IN_ALL
-        && !(combinesRelations() && comparesPairs())
-        && !(multipliesRows() && readsDocuments());
+        && JoinConditions.areAllKeys(query)
+        && !aggregatesWindowsOfMadeRows()
+        && !repeatsDocuments();
   }
 
   private static boolean isUnboundedClause(JsonNode node) {
@@ -78,83 +79,68 @@ public final class BoundedQueries {
         || node.hasNonNull("sample");
   }
 
-  private boolean combinesRelations() {
-    return !find(node -> isJoin(node) || SyntaxTrees.is(node, "SUBQUERY")).isEmpty();
-  }
-
   /**
-   * Whether a join may have a condition other than equal keys. DuckDB tries such a one on 2,048
-   * rows and all their partners before it looks for an interrupt.
+   * An aggregate over a window builds a tree over its whole partition, in memory that is not
+   * counted and with no look for an interrupt. That is small only for as many rows as are stored.
    */
-  private boolean comparesPairs() {
-    List<JsonNode> conditions = new ArrayList<>();
-    for (JsonNode node : find(part -> isJoin(part) || SyntaxTrees.isQuery(part))) {
-      Stream.of("condition", "where_clause").map(node::path).forEach(conditions::add);
-      // A filter on a computed column moves into the join below it.
-      if (isJoin(node.path("from_table"))) {
-        node.path("select_list").valueStream().filter(this::isReferredTo).forEach(conditions::add);
-      }
-    }
-    return conditions.stream().anyMatch(BoundedQueries::comparesPairs)
-        || !find(node ->
-                node.path("subquery_type").asText().equals("ANY")
-                    && !node.path("comparison_type").asText().equals("COMPARE_EQUAL"))
-            .isEmpty();
+  private boolean aggregatesWindowsOfMadeRows() {
+    return find(SyntaxTrees::isQuery).stream()
+        .filter(
+            select ->
+                Stream.of("select_list", "qualify", "modifiers")
+                    .anyMatch(part -> has(select.path(part), BoundedQueries::isWindowAggregate)))
+        .map(select -> select.path("from_table"))
+        .anyMatch(
+            from ->
+                makesRows(from)
+                    || (has(from, query::namesWithClause)
+                        && has(query.tree(), node -> makesRows(node.path("cte_map")))));
   }
 
-  private static boolean comparesPairs(JsonNode condition) {
-    String type = SyntaxTrees.type(condition);
-    if (type.equals("CONJUNCTION_AND")) {
-      return condition.path("children").valueStream().anyMatch(BoundedQueries::comparesPairs);
-    }
-    if (type.equals("COMPARE_EQUAL") || type.equals("COMPARE_NOT_DISTINCT_FROM")) {
-      return sources(condition.path("left")).size() > 1
-          || sources(condition.path("right")).size() > 1;
-    }
-    return sources(condition).size() > 1;
+  private static boolean isWindowAggregate(JsonNode node) {
+    return SyntaxTrees.is(node, "WINDOW")
+        && AllowedFunctions.isAggregate(node.path("function_name").asText());
   }
 
-  /** The tables that an expression names, and the columns for which it names none. */
-  private static Set<String> sources(JsonNode expression) {
-    if (SyntaxTrees.is(expression, "COLUMN_REF")) {
-      return Set.of(SyntaxTrees.fold(expression.at("/column_names/0").asText()));
-    }
-    // A subquery's own conditions are looked at by themselves.
-    return SyntaxTrees.isQuery(expression)
-        ? Set.of()
-        : expression.valueStream().flatMap(part -> sources(part).stream()).collect(toSet());
+  private static boolean makesRows(JsonNode root) {
+    return has(root, node -> repeatsRows(node) || SyntaxTrees.type(node).equals("TABLE_FUNCTION"));
   }
 
-  private boolean isReferredTo(JsonNode item) {
-    Set<String> name = Set.of(SyntaxTrees.fold(SyntaxTrees.alias(item)));
-    return find(node -> isJoin(node) || SyntaxTrees.isQuery(node)).stream()
-        .flatMap(node -> Stream.of(node.path("condition"), node.path("where_clause")))
-        .anyMatch(condition -> namesAny(condition, name));
+  private static boolean repeatsRows(JsonNode node) {
+    return JoinConditions.isJoin(node)
+        || node.path("function_name").asText().equalsIgnoreCase("unnest");
   }
 
-  private boolean multipliesRows() {
-    return !find(node ->
-            isJoin(node)
-                || node.path("subquery_type").asText().equals("SCALAR")
-                || node.path("function_name").asText().equalsIgnoreCase("unnest"))
-        .isEmpty();
-  }
-
-  /** Stored documents can have megabytes, of which a join makes a copy for each row. */
-  private boolean readsDocuments() {
+  /** Stored documents can have megabytes, of which a join or a window makes a copy for each row. */
+  private boolean repeatsDocuments() {
     Set<String> documents =
         query.tables().stream()
             .flatMap(table -> table.columns().stream())
             .filter(BoundedQueries::isDocument)
             .map(column -> SyntaxTrees.fold(column.name()))
             .collect(toSet());
-    return !documents.isEmpty() && (returnsStar(query.tree()) || namesAny(query.tree(), documents));
+    if (documents.isEmpty()) {
+      return false;
+    }
+    JsonNode tree = query.tree();
+    return has(
+            tree,
+            node ->
+                SyntaxTrees.is(node, "WINDOW")
+                    && SyntaxTrees.namesAny(node.path("arguments"), documents))
+        || (has(
+                tree,
+                node -> repeatsRows(node) || node.path("subquery_type").asText().equals("SCALAR"))
+            && (returnsStar(tree)
+                || SyntaxTrees.namesAny(tree, documents)
+                || has(tree, node -> SyntaxTrees.is(node, "POSITIONAL_REFERENCE"))));
   }
 
   private static boolean isDocument(CatalogColumn column) {
     return !(column.type() instanceof ServedType.Scalar scalar)
         || scalar.type() == ColumnType.BINARY
-        || (scalar.type() == ColumnType.JSON && !SHORT_JSON.contains(column.name()));
+        || (scalar.type() == ColumnType.JSON && !SHORT_JSON.contains(column.name()))
+        || column.name().equals(SystemColumns.SQL_TEXT.name());
   }
 
   private static boolean returnsStar(JsonNode query) {
@@ -162,15 +148,8 @@ public final class BoundedQueries {
         || query.path("children").valueStream().anyMatch(BoundedQueries::returnsStar);
   }
 
-  private static boolean namesAny(JsonNode root, Set<String> names) {
-    return SyntaxTrees.find(root, node -> SyntaxTrees.is(node, "COLUMN_REF")).stream()
-        .flatMap(column -> SyntaxTrees.texts(column.path("column_names")).stream())
-        .map(SyntaxTrees::fold)
-        .anyMatch(names::contains);
-  }
-
-  private static boolean isJoin(JsonNode node) {
-    return SyntaxTrees.type(node).equals("JOIN");
+  private static boolean has(JsonNode root, Predicate<JsonNode> test) {
+    return !SyntaxTrees.find(root, test).isEmpty();
   }
 
   private List<ObjectNode> find(Predicate<JsonNode> test) {

@@ -48,6 +48,10 @@ public final class ResolvedQuery {
         : List.of(table.schema(), table.name());
   }
 
+  boolean namesWithClause(JsonNode reference) {
+    return SyntaxTrees.type(reference).equals("BASE_TABLE") && !tables.containsKey(reference);
+  }
+
   public Set<CatalogTable> tables() {
     return Set.copyOf(tables.values());
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -78,6 +79,14 @@ public final class SyntaxTrees {
     List<ObjectNode> found = new ArrayList<>();
     find(root, test, found);
     return found;
+  }
+
+  /** Whether a column under {@code root} has one of these folded names in its dotted name. */
+  static boolean namesAny(JsonNode root, Set<String> names) {
+    return find(root, node -> is(node, "COLUMN_REF")).stream()
+        .flatMap(column -> texts(column.path("column_names")).stream())
+        .map(SyntaxTrees::fold)
+        .anyMatch(names::contains);
   }
 
   /** DuckDB's equality of names, which folds ASCII letters only. */

@@ -23,6 +23,9 @@ final class ValueGrowth {
   /** What a stored value is taken to have. */
   private static final int STORED_BYTES = 128;
 
+  /** Unlike the other sizes, which are upper bounds, that of padding is reached in every row. */
+  private static final int MOST_PADDED_BYTES = 512;
+
   /** Escapes and encodings. */
   private static final int EXPANSION = 4;
 
@@ -211,13 +214,23 @@ final class ValueGrowth {
       case "like" ->
           arguments.size() > 1 && isLinearPattern(arguments.get(1)) ? FIXED_BYTES : UNBOUNDED;
       case "replacing" ->
-          hasConstantPattern && sizes.size() > 2 ? sizes.get(0) * sizes.get(2) : UNBOUNDED;
+          hasConstantPattern && sizes.size() > 2 ? ofReplacing(name, sizes) : UNBOUNDED;
       case "counting" ->
           arguments.size() > 1
-              ? count(arguments.get(1)) * (name.equals("repeat") ? sizes.get(0) : EXPANSION)
+              ? ofPadding(
+                  count(arguments.get(1)) * (name.equals("repeat") ? sizes.get(0) : EXPANSION))
               : UNBOUNDED;
       default -> UNBOUNDED;
     };
+  }
+
+  /** A pattern may match no text at all, and then adds its replacement between all characters. */
+  private static double ofReplacing(String name, List<Double> sizes) {
+    return sizes.get(0) * (sizes.get(2) + (name.equals("regexp_replace") ? 1 : 0));
+  }
+
+  private static double ofPadding(double bytes) {
+    return bytes > MOST_PADDED_BYTES ? UNBOUNDED : bytes;
   }
 
   /**
