@@ -177,6 +177,25 @@ class PostgresExportTest extends ExportTestBase {
             "_secchi_field_profiles_export f");
   }
 
+  /** Only a table's owner may alter it, and the user who exports need not be that. */
+  @Test
+  void aPublicationOfInsertsAltersNothing() throws SQLException {
+    assertExports(url);
+    execute(
+        """
+        ALTER TABLE _secchi_checks_export REPLICA IDENTITY DEFAULT;
+        CREATE PUBLICATION inserts FOR TABLE _secchi_checks_export WITH (publish = 'insert')""");
+
+    assertExports(url);
+
+    assertThat(
+            rows(
+                database,
+                "SELECT relreplident FROM pg_class WHERE oid = '_secchi_checks_export'::regclass"))
+        .containsExactly("d");
+    execute("DROP PUBLICATION inserts");
+  }
+
   @Test
   void theLongestPrefixFits() throws SQLException {
     String prefix = "É".repeat(20);

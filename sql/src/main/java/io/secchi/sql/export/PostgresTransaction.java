@@ -111,7 +111,8 @@ final class PostgresTransaction {
     String sql =
         """
         SELECT FROM pg_class JOIN pg_publication_tables ON schemaname = ? AND tablename = relname
-        WHERE pg_class.oid = to_regclass(?) AND relreplident = 'd'
+          JOIN pg_publication USING (pubname)
+        WHERE pg_class.oid = to_regclass(?) AND relreplident = 'd' AND pubdelete
           AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)""";
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setString(1, schema);
