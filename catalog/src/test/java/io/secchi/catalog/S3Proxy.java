@@ -3,13 +3,16 @@ package io.secchi.catalog;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
@@ -160,9 +163,20 @@ public final class S3Proxy implements AutoCloseable {
     try (Socket store = new Socket(minio.endpoint().getHost(), minio.endpoint().getPort())) {
       String head = request.head().strip().replaceAll("(?i)\r\nConnection:[^\r]*", "");
       store.setTcpNoDelay(true);
-      store.getOutputStream().write((head + "\r\nConnection: close\r\n\r\n").getBytes(ISO_8859_1));
-      store.getOutputStream().write(body);
-      return store.getInputStream().readAllBytes();
+      ByteArrayOutputStream answer = new ByteArrayOutputStream();
+      try {
+        store
+            .getOutputStream()
+            .write(
+                Bytes.concat((head + "\r\nConnection: close\r\n\r\n").getBytes(ISO_8859_1), body));
+        store.getInputStream().transferTo(answer);
+      } catch (SocketException e) {
+        // MinIO refuses a write without reading its body, and closing then resets the connection.
+        if (answer.size() == 0) {
+          throw e;
+        }
+      }
+      return answer.toByteArray();
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.RandomAccessFiles;
+import org.eclipse.jetty.io.Content;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,9 @@ public final class S3Storage implements Storage {
   private static final int REMEMBERED_WRITES = 32;
 
   private static final Set<S3Address> WARNED_OF = ConcurrentHashMap.newKeySet();
+
+  /** The buckets that were found to keep the conditions of a write. */
+  private static final Set<Object> TESTED = ConcurrentHashMap.newKeySet();
 
   private final S3Address root;
   private final S3Bucket bucket;
@@ -186,6 +190,7 @@ public final class S3Storage implements Storage {
   @Override
   public void requireConditionalWrites() {
     bucket.requireConditionalWrites(key(".data/condition-test-" + UUID.randomUUID()));
+    TESTED.add(bucket.identity());
   }
 
   @Override
@@ -210,6 +215,9 @@ public final class S3Storage implements Storage {
    */
   private boolean putOver(Optional<S3Bucket.Head> before, String path, Path content)
       throws IOException {
+    if (!TESTED.contains(bucket.identity())) {
+      requireConditionalWrites();
+    }
     String id = UUID.randomUUID().toString();
     List<String> writes =
         Stream.concat(Stream.of(id), before.stream().flatMap(head -> head.writes().stream()))

@@ -49,6 +49,8 @@ class S3StorageTest extends StorageContract {
   void open() throws IOException {
     proxy = new S3Proxy();
     storage = Minio.storage(lake);
+    storage.requireConditionalWrites();
+    proxy.take();
   }
 
   @AfterEach
@@ -173,13 +175,24 @@ class S3StorageTest extends StorageContract {
     assertThat(proxy.take()).filteredOn(S3Proxy.kind("DELETE")).hasSize(1);
   }
 
+  @Test
+  void aWriteWithAConditionIsNeverSentToAStoreThatIgnoresIt() {
+    proxy.always((request, store) -> S3Proxy.response(200, ""));
+    Storage untested = Minio.storage("s3://untested/taps");
+
+    assertOutage(
+        () -> untested.putIfAbsent("c.yml", scratch -> Files.writeString(scratch, "{}")),
+        "it ignores If-Match or If-None-Match");
+    assertThat(proxy.take()).noneMatch(request -> request.target().contains("c.yml"));
+  }
+
   /** The signed session is Amazon's alone, so the proxy answers for it. */
   @Test
   void aDirectoryBucketGetsCrc32InPlaceOfMd5() throws IOException {
     proxy.always(
         (request, store) ->
             S3Proxy.response(
-                200,
+                request.header("If-Match").isPresent() ? 412 : 200,
                 request.target().contains("session")
                     ? """
                       <CreateSessionResult><Credentials><AccessKeyId>a</AccessKeyId><SecretAccessKey>b</SecretAccessKey>
@@ -200,7 +213,7 @@ class S3StorageTest extends StorageContract {
         .isTrue();
     // CBF43926 is the published check value of CRC-32.
     assertThat(proxy.take())
-        .filteredOn(PUT)
+        .filteredOn(request -> request.target().endsWith("/f"))
         .singleElement()
         .satisfies(
             put -> {
