@@ -279,6 +279,7 @@
       <id>built</id>
       <properties>
         <mdep.skip>true</mdep.skip>
+        <launcher.lib>${maven.multiModuleProjectDirectory}/cli/target/lib</launcher.lib>
       </properties>
       <build>
         <plugins>
@@ -293,6 +294,17 @@
             <configuration>
               <skipMain>true</skipMain>
               <skip>true</skip>
+            </configuration>
+          </plugin>
+          <!-- These copies have their native libraries beside them, which each JVM would otherwise unpack. -->
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <classpathDependencyExcludes>org.duckdb:duckdb_jdbc,org.apache.arrow:arrow-dataset</classpathDependencyExcludes>
+              <additionalClasspathElements>
+                <element>${launcher.lib}/duckdb_jdbc-${duckdb.version}.jar</element>
+                <element>${launcher.lib}/arrow-dataset-${arrow.version}.jar</element>
+              </additionalClasspathElements>
             </configuration>
           </plugin>
         </plugins>

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Hook;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.QuickTries;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
 import java.io.IOException;
@@ -112,6 +113,7 @@ class CurrentStatePropertyTest {
   private Model model;
   private List<String> history;
 
+  @QuickTries(1)
   @Property(tries = 3, seed = "3", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   void everyReaderAgreesWithTheModel(@ForAll long seed) throws Exception {
     folder = Files.createTempDirectory("secchi-test");

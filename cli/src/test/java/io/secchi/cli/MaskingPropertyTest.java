@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.QuickTries;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
 import java.io.ByteArrayOutputStream;
@@ -70,6 +71,7 @@ class MaskingPropertyTest {
         rules: [{code: never, column: secret, checks: {sql: 'false'}}, {code: other, column: v, checks: {valid_range: {min: 0}}},
           {code: engine, checks: {sql: 'CAST(CAST(secret AS VARCHAR) AS UUID) IS NULL'}}]""";
 
+  @QuickTries(2)
   @Property(tries = 10, seed = "5", shrinking = ShrinkingMode.OFF)
   void noValueOfAMaskedColumnLeavesItsTable(
       @ForAll Secret secret, @ForAll Role role, @ForAll boolean maskedLater) throws Exception {

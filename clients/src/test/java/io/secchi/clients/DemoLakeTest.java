@@ -2,16 +2,18 @@ package io.secchi.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.SharedResources;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Demo.Shared.class)
+@ExtendWith(SharedResources.Resolver.class)
 class DemoLakeTest {
   @Test
-  void measuringFindsEachPlantedIncident(Demo demo) throws SQLException {
+  void measuringFindsEachPlantedIncident(SharedResources resources) throws Exception {
+    Demo demo = Demo.of(resources);
     assertThat(
             ask(
                 demo,

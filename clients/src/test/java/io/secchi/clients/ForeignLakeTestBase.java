@@ -2,7 +2,10 @@ package io.secchi.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.SharedResources;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,23 +22,37 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Gives a class's tests a server process over the {@link ForeignLake}. This JVM is not in UTC. */
+/** Gives all tests one server process over the {@link ForeignLake}. This JVM is not in UTC. */
+@ExtendWith(SharedResources.Resolver.class)
 abstract class ForeignLakeTestBase {
   static ServerProcess server;
 
+  private record Served(ServerProcess server, Path scratch) implements AutoCloseable {
+    static Served start() throws Exception {
+      Path scratch = Files.createTempDirectory("secchi-foreign-");
+      Path lake = ForeignLake.write(scratch.resolve("a lake"));
+      return new Served(new ServerProcess(scratch, "serve", "--lake", lake), scratch);
+    }
+
+    @Override
+    public void close() throws IOException {
+      assertThat(server.stop()).isEqualTo(143);
+      requireQuietLog();
+      LocalFolders.delete(scratch);
+    }
+  }
+
   @BeforeAll
-  static void startServer(@TempDir Path scratch) throws Exception {
+  static void startServer(SharedResources shared) throws Exception {
     assertThat(ZoneId.systemDefault().getRules().getOffset(Instant.now()))
         .isNotEqualTo(ZoneOffset.UTC);
-    server =
-        new ServerProcess(scratch, "serve", "--lake", ForeignLake.write(scratch.resolve("a lake")));
+    server = shared.get(Served.class, Served::start).server();
   }
 
   @AfterAll
-  static void stopServer() throws IOException {
-    assertThat(server.stop()).isEqualTo(143);
+  static void requireQuietLog() throws IOException {
     assertThat(server.output())
         .as("the server's log")
         .doesNotContain("Exception", "ERROR", "WARNING");

@@ -44,6 +44,7 @@ class JdbcToolsTest extends ForeignLakeTestBase {
         Processes.output(
             Processes.command(
                 Processes.JAVA,
+                Processes.QUICK_START,
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-Duser.home=" + home,
                 "-Duser.timezone=America/New_York",

@@ -3,6 +3,7 @@ package io.secchi.clients;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.SharedResources;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Runs the manual's SQL, Java and shell examples against the demo. Its Python has tests of its own.
  */
-@ExtendWith(Demo.Shared.class)
+@ExtendWith(SharedResources.Resolver.class)
 class ManualTest {
   private static final String DOCUMENTED_ADDRESS = "127.0.0.1:32010";
 
@@ -31,9 +32,9 @@ class ManualTest {
   private static Path lake;
 
   @BeforeAll
-  static void useDemo(Demo shared) {
-    demo = shared.server();
-    lake = shared.lake();
+  static void useDemo(SharedResources shared) throws Exception {
+    demo = Demo.of(shared).server();
+    lake = Demo.of(shared).lake();
   }
 
   static Stream<String> queries() throws IOException {
@@ -103,6 +104,7 @@ class ManualTest {
             Processes.output(
                 Processes.command(
                     Processes.JAVA,
+                    Processes.QUICK_START,
                     "--add-opens=java.base/java.nio=ALL-UNNAMED",
                     "-cp",
                     driver.jar(),

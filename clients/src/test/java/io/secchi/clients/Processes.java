@@ -19,6 +19,9 @@ final class Processes {
   static final Path SECCHI = ROOT.resolve("bin/secchi");
   static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
+  /** No process of a test lives long enough for the optimizing compiler to pay off. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   record Outcome(int status, String out, String err) {}
 
   private Processes() {}
@@ -28,8 +31,7 @@ final class Processes {
     ProcessBuilder builder =
         new ProcessBuilder(Arrays.stream(arguments).map(Object::toString).toList());
     builder.environment().keySet().removeIf(name -> name.startsWith("SECCHI_"));
-    // No process of a test lives long enough for the optimizing compiler to pay off.
-    builder.environment().put("SECCHI_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    builder.environment().put("SECCHI_JAVA_OPTS", QUICK_START);
     return builder;
   }
 

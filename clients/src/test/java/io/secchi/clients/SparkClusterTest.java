@@ -2,6 +2,7 @@ package io.secchi.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.SharedResources;
 import io.secchi.spark.SparkServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code bin/secchi measure --engine}, which loads Spark's client from its own folder. */
-@ExtendWith(Demo.Shared.class)
+@ExtendWith(SharedResources.Resolver.class)
 class SparkClusterTest {
   private static final String RESULTS =
       """
@@ -38,7 +39,8 @@ class SparkClusterTest {
       named = SparkServer.PROPERTY,
       matches = ".+",
       disabledReason = SparkServer.NEEDS)
-  void twoExecutorsFillTheLakeAsDuckDbDoes(Demo demo) throws Exception {
+  void twoExecutorsFillTheLakeAsDuckDbDoes(SharedResources shared) throws Exception {
+    Demo demo = Demo.of(shared);
     Path folder = Files.createDirectory(scratch.resolve("spark"));
     String now = Instant.now().toString();
 

@@ -3,29 +3,26 @@ package io.secchi.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.secchi.catalog.SharedResources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Gives a class's tests one {@link ExampleLake}, which they only read. */
+/** Gives all tests one {@link ExampleLake}, which they only read. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(SharedResources.Resolver.class)
 public abstract class ExampleLakeTestBase {
   ExampleLake example;
   TestEngine secchi;
 
   @BeforeAll
-  void openExample() throws Exception {
-    example = new ExampleLake();
+  void openExample(SharedResources shared) throws Exception {
+    example = shared.get(ExampleLake.class, ExampleLake::new);
     secchi = example.secchi;
-  }
-
-  @AfterAll
-  void closeExample() throws Exception {
-    example.close();
   }
 
   /** The entries of a script in the test resources: blocks of lines, without their comments. */

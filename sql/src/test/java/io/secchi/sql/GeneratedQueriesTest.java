@@ -3,6 +3,7 @@ package io.secchi.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.secchi.catalog.QuickTries;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.TestEngine.Answer;
 import io.secchi.sql.schema.ScanDependency;
@@ -34,6 +35,7 @@ class GeneratedQueriesTest {
     example.close();
   }
 
+  @QuickTries(60)
   @Property(seed = "20261", tries = 250, shrinking = ShrinkingMode.OFF)
   void answersAsDuckDbDoes(@ForAll("anyQuery") String sql) throws Exception {
     Answer expected;
@@ -50,6 +52,7 @@ class GeneratedQueriesTest {
   }
 
   /** Otherwise a cold cache, or an unreadable file, could change an answer in silence. */
+  @QuickTries(50)
   @Property(seed = "20262", tries = 200, shrinking = ShrinkingMode.OFF)
   void noAnswerDependsOnSidecarsThatThePlanDoesNotNeed(@ForAll("historyQuery") String sql)
       throws Exception {

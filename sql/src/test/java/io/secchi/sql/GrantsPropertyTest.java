@@ -2,6 +2,7 @@ package io.secchi.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.secchi.catalog.QuickTries;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.TestEngine.Answer;
 import io.secchi.sql.request.Cancellation;
@@ -42,6 +43,7 @@ class GrantsPropertyTest {
     own.close();
   }
 
+  @QuickTries(10)
   @Property(seed = "20263", tries = 30, shrinking = ShrinkingMode.OFF)
   void ordinaryQueriesAreAnsweredAsTheOwnerOfThatLakeIs(@ForAll("anyQuery") String sql) {
     Object outcome = outcome(shared, TenantLake.ANA, sql);
@@ -55,6 +57,7 @@ class GrantsPropertyTest {
    * Whether a query that may fail does so depends on its plan, which differs for an owner. So the
    * same user asks both lakes.
    */
+  @QuickTries(30)
   @Property(seed = "20264", tries = 120, shrinking = ShrinkingMode.OFF)
   void probesHaveTheSameAnswerOrError(@ForAll("probe") String sql, @ForAll boolean values) {
     // Without values, EXPLAIN names views by a key that each server draws for itself.
@@ -70,6 +73,7 @@ class GrantsPropertyTest {
   }
 
   /** Otherwise the probes would pass whether or not anything is hidden. */
+  @QuickTries(10)
   @Property(seed = "20265", tries = 30, shrinking = ShrinkingMode.OFF)
   void probesTellTheLakesApartWhereNothingIsHidden(@ForAll("probe") String sql) {
     Statistics.collect(

@@ -3,15 +3,19 @@ package io.secchi.catalog.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.code_intelligence.jazzer.Jazzer;
 import com.code_intelligence.jazzer.sanitizers.Constants;
 import io.secchi.catalog.TestJvm;
+import io.secchi.catalog.Thoroughness;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,6 +34,8 @@ public abstract class FuzzTestBase {
   private static final int SECONDS = Integer.getInteger("secchi.fuzzSeconds", 0);
   private static final int LONGEST_INPUT = 4096;
   private static final int SECONDS_FOR_AN_INPUT = 30;
+
+  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
   /**
    * Whatever this throws is a finding, and so is a hang or a full heap. It catches the errors that
@@ -55,15 +61,36 @@ public abstract class FuzzTestBase {
   /** As many inputs as take a second or two. */
   protected abstract int runs();
 
-  /** Called once before the first input, with an empty folder. The process just ends afterwards. */
+  /** Called once before the first input, with an empty folder. */
   protected void prepare(Path scratch) throws Exception {}
+
+  /** Has a resource closed after the last input, unless the process just ends then. */
+  protected final <T extends AutoCloseable> T keep(T resource) {
+    resources.push(resource);
+    return resource;
+  }
 
   protected static List<byte[]> utf8(String... texts) {
     return Arrays.stream(texts).map(text -> text.getBytes(UTF_8)).toList();
   }
 
   @Test
+  final void theSeedsAreAccepted(@TempDir Path scratch) throws Exception {
+    prepare(scratch);
+    try {
+      for (byte[] seed : seeds()) {
+        accept(seed);
+      }
+    } finally {
+      while (!resources.isEmpty()) {
+        resources.pop().close();
+      }
+    }
+  }
+
+  @Test
   final void fuzzingFindsNothing(@TempDir Path scratch) throws Exception {
+    assumeTrue(Thoroughness.isThorough() || SECONDS > 0, "runs under bin/test --all");
     Path kept = Files.createDirectories(Path.of("target", "fuzz", getClass().getSimpleName()));
     Path log = kept.resolve("log.txt");
     List<String> command =

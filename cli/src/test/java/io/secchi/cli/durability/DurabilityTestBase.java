@@ -3,6 +3,7 @@ package io.secchi.cli.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.Thoroughness;
 import io.secchi.cli.durability.Step.Action;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,9 +46,9 @@ abstract class DurabilityTestBase {
     return scenario.inFolder(scratch);
   }
 
-  /** A bucket is slower, so its tests leave out more of the steps. */
+  /** A quick run leaves out more of the steps, and so does a bucket, which is slower. */
   int stride() {
-    return 1;
+    return Thoroughness.isThorough() ? 1 : 3;
   }
 
   static List<Step> steps(Writer writer, Set<Action> actions) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.secchi.catalog.TestJvm;
+import io.secchi.catalog.Thoroughness;
 import io.secchi.cli.durability.Step.Action;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,7 +78,11 @@ class FullDiskTest extends DurabilityTestBase {
         start(mounted, List.of("true")).waitFor() == 0,
         "It needs Linux's user namespaces, to mount a small file system");
     List<String> command =
-        TestJvm.command(SmallDisk.class, scratch, "-Dsecchi.everyStep=" + EVERY_STEP);
+        TestJvm.command(
+            SmallDisk.class,
+            scratch,
+            "-Dsecchi.everyStep=" + EVERY_STEP,
+            "-D" + Thoroughness.PROPERTY + "=" + Thoroughness.isThorough());
     command.addAll(List.of(disk.toString(), scratch.toString()));
 
     Process process = start(mounted, command);

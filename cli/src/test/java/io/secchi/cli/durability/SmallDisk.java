@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.LocalFolders;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.Thoroughness;
 import io.secchi.sql.export.ExportTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.Optional;
  */
 public final class SmallDisk {
   private static final int PAGE = 4096;
+  private static final int AMPLE = 16 << 20;
 
   /** Says whether the room was enough. */
   private interface Attempt {
@@ -53,7 +55,10 @@ public final class SmallDisk {
   }
 
   private static long next(long bytes) {
-    return DurabilityTestBase.EVERY_STEP ? bytes + PAGE + bytes / 4 : 16 * bytes + 4 * PAGE;
+    if (DurabilityTestBase.EVERY_STEP) {
+      return bytes + PAGE + bytes / 4;
+    }
+    return Thoroughness.isThorough() ? 16 * bytes + 4 * PAGE : bytes + AMPLE;
   }
 
   private boolean write(Writer writer, long bytes) throws IOException {

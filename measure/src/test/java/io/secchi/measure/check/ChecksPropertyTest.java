@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.QuickTries;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.table.Checks;
 import io.secchi.measure.ProviderLake;
@@ -86,6 +87,7 @@ class ChecksPropertyTest {
         .ofMaxSize(12);
   }
 
+  @QuickTries(8)
   @Property(tries = 40, seed = "3")
   void agreesWithCountingByHand(@ForAll("tables") List<Event> rows) {
     lake.table(

@@ -51,16 +51,17 @@ class CredentialsFuzzTest extends FuzzTestBase {
     authenticator = Authenticator.of(settings.auth(), InstantSource.system());
     token = TestUsers.bearer(authenticator, USER);
     Files.createDirectories(scratch.resolve("lake/providers_quality"));
-    BufferAllocator memory = new RootAllocator();
+    BufferAllocator memory = keep(new RootAllocator());
     QueryEngine engine =
-        QueryEngine.open(
-            Lake.open(scratch.resolve("lake").toString()),
-            new EngineSettings(
-                new CacheSettings(scratch.resolve("cache"), Duration.ofHours(1), true),
-                QueryLimits.DEFAULT.withQueryTime(Duration.ofSeconds(10)),
-                false),
-            memory);
-    calls = new RawCalls(SecchiServer.start(engine, settings.build(), memory));
+        keep(
+            QueryEngine.open(
+                Lake.open(scratch.resolve("lake").toString()),
+                new EngineSettings(
+                    new CacheSettings(scratch.resolve("cache"), Duration.ofHours(1), true),
+                    QueryLimits.DEFAULT.withQueryTime(Duration.ofSeconds(10)),
+                    false),
+                memory));
+    calls = keep(new RawCalls(keep(SecchiServer.start(engine, settings.build(), memory))));
   }
 
   @Override

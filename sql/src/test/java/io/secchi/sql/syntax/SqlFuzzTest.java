@@ -31,7 +31,7 @@ class SqlFuzzTest extends FuzzTestBase {
 
   @Override
   protected void prepare(Path scratch) throws SQLException {
-    parser = new DuckDbParser(QueryLimits.DEFAULT);
+    parser = keep(new DuckDbParser(QueryLimits.DEFAULT));
   }
 
   @Override
