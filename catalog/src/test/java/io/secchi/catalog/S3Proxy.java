@@ -3,7 +3,6 @@ package io.secchi.catalog;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Bytes;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -163,12 +162,12 @@ public final class S3Proxy implements AutoCloseable {
     try (Socket store = new Socket(minio.endpoint().getHost(), minio.endpoint().getPort())) {
       String head = request.head().strip().replaceAll("(?i)\r\nConnection:[^\r]*", "");
       store.setTcpNoDelay(true);
+      ByteArrayOutputStream whole = new ByteArrayOutputStream();
+      whole.write((head + "\r\nConnection: close\r\n\r\n").getBytes(ISO_8859_1));
+      whole.write(body);
       ByteArrayOutputStream answer = new ByteArrayOutputStream();
       try {
-        store
-            .getOutputStream()
-            .write(
-                Bytes.concat((head + "\r\nConnection: close\r\n\r\n").getBytes(ISO_8859_1), body));
+        whole.writeTo(store.getOutputStream());
         store.getInputStream().transferTo(answer);
       } catch (SocketException e) {
         // MinIO refuses a write without reading its body, and closing then resets the connection.
