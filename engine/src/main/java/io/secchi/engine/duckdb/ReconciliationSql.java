@@ -133,21 +133,43 @@ record ReconciliationSql(
     if (how.tolerance().signum() == 0 || !types.stream().allMatch(DataType::isNumber)) {
       return unequal.formatted(index);
     }
-    String near;
-    if (types.stream().anyMatch(type -> type.family() == DataType.Family.FLOAT)) {
-      near =
-          "isfinite(a.v%1$d) AND abs(CAST(a.v%1$d AS DOUBLE) - b.v%1$d) <= %2$s + abs(CAST(a.v%1$d AS DOUBLE)) * "
-              + ROUNDING;
-    } else {
-      int scale =
-          types.stream()
-              .mapToInt(type -> Objects.requireNonNullElse(type.scale(), 0))
-              .max()
-              .orElseThrow();
-      near = "abs(CAST(a.v%1$d AS DECIMAL(38, " + scale + ")) - b.v%1$d) <= %2$s";
+    String own = "a.v" + index;
+    String other = "b.v" + index;
+    return "CASE WHEN %s THEN (%s) IS NOT TRUE END"
+        .formatted(unequal.formatted(index), near(own, types.get(0), other, types.get(1)));
+  }
+
+  private String near(String own, DataType ownType, String other, DataType otherType) {
+    String tolerance = how.tolerance().toPlainString();
+    int scale =
+        Math.max(
+            Objects.requireNonNullElse(ownType.scale(), 0),
+            Objects.requireNonNullElse(otherType.scale(), 0));
+    String decimal = "DECIMAL(38, " + scale + ")";
+    String exactly =
+        "abs(CAST(%1$s AS %3$s) - CAST(%2$s AS %3$s)) <= %4$s"
+            .formatted(exact(own, ownType), exact(other, otherType), decimal, tolerance);
+    if (!isFloat(ownType) && !isFloat(otherType)) {
+      return exactly;
     }
-    return ("CASE WHEN " + unequal + " THEN (" + near + ") IS NOT TRUE END")
-        .formatted(index, how.tolerance().toPlainString());
+    String roughly =
+        "isfinite(%1$s) AND abs(CAST(%1$s AS DOUBLE) - %2$s) <= %3$s + abs(CAST(%1$s AS DOUBLE)) * %4$s"
+            .formatted(own, other, tolerance, ROUNDING);
+    return "coalesce(TRY(%s), %s)".formatted(exactly, roughly);
+  }
+
+  /**
+   * NULL for a float with a fraction. A whole one gets no allowance for {@link #ROUNDING}, which in
+   * large numbers would hide whole units.
+   */
+  private static String exact(String value, DataType type) {
+    return isFloat(type)
+        ? "CASE WHEN %1$s = trunc(%1$s) THEN CAST(%1$s AS HUGEINT) END".formatted(value)
+        : value;
+  }
+
+  private static boolean isFloat(DataType type) {
+    return type.family() == DataType.Family.FLOAT;
   }
 
   /** Where the stored value will do, the join's hash table need not hold it twice. */

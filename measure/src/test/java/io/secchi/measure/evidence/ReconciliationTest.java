@@ -12,6 +12,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReconciliationTest extends EvidenceTestBase {
@@ -35,6 +36,27 @@ class ReconciliationTest extends EvidenceTestBase {
             "4|extra|null|null",
             "5|missing|null|null");
     assertThat(rows(Kind.ANOMALIES)).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "9007199254740993::BIGINT, 9007199254740992::DOUBLE, 0.5, FAIL",
+    "9007199254740992::DOUBLE, 9007199254740993::BIGINT, 0.5, FAIL",
+    "9007199254740993::BIGINT, 9007199254740992::DOUBLE, 1, PASS",
+    "2000000000000001::BIGINT, 2e15::DOUBLE, 0.5, FAIL",
+    "9007199254740994::DOUBLE, 9007199254740992::DOUBLE, 1, FAIL",
+    "10.01, 10::DOUBLE, 0.01, PASS",
+    "10.01::DOUBLE, 10::DOUBLE, 0.01, PASS",
+    "1::BIGINT, 1e300::DOUBLE, 1, FAIL",
+    "1::BIGINT, 1e308::DOUBLE * 10, 1, FAIL"
+  })
+  void aToleranceHidesNoUnitOfALargeNumber(
+      String own, String other, String tolerance, String verdict) {
+    lake.table("t", "SELECT 1 AS id, " + own + " AS amount");
+    lake.table("raw", "SELECT 1 AS id, " + other + " AS amount");
+    configure("key: id, tolerance: " + tolerance);
+
+    assertThat(lake.verdict("r")).startsWith(verdict);
   }
 
   @Test
