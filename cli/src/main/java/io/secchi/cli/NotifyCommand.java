@@ -3,7 +3,6 @@ package io.secchi.cli;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.lake.Lake;
 import io.secchi.catalog.text.MessageText;
-import io.secchi.measure.config.AlertSettings;
 import io.secchi.measure.config.ConfigFolder;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.config.ProviderTables;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -50,8 +48,13 @@ final class NotifyCommand {
     public Integer call() throws InterruptedException {
       Lake lake = lakeOption.open();
       ConfigFolder folder = config.configFolder(lake);
-      List<ProviderTable> tables = new ProviderTables(lake, folder).select(names);
-      Map<Route, AlertConfig> routes = routes(new AlertSettings(folder));
+      ProviderTables providers = new ProviderTables(lake, folder);
+      List<ProviderTable> tables = providers.select(names);
+      Map<Route, AlertConfig> routes =
+          routes(
+              names.isEmpty()
+                  ? providers.alerts()
+                  : tables.stream().map(ProviderTable::alerts).toList());
       if (!names.isEmpty()) {
         routes.keySet().removeIf(route -> covered(route, tables) == 0);
       }
@@ -83,10 +86,10 @@ final class NotifyCommand {
       return status;
     }
 
-    private static Map<Route, AlertConfig> routes(AlertSettings settings) {
+    private static Map<Route, AlertConfig> routes(List<AlertConfig> settings) {
       Map<Route, AlertConfig> routes = new LinkedHashMap<>();
-      Stream.concat(Stream.of(settings.shared()), settings.connectors().stream().map(settings::of))
-          .forEach(alerts -> alerts.routes().forEach(route -> routes.putIfAbsent(route, alerts)));
+      settings.forEach(
+          alerts -> alerts.routes().forEach(route -> routes.putIfAbsent(route, alerts)));
       return routes;
     }
 
@@ -100,13 +103,9 @@ final class NotifyCommand {
           + (lacksLinks ? " Set \"console\" to give its messages a link." : "");
     }
 
-    /** The tables come from another reading of the configs, so a route is known by its place. */
     private static long covered(Route route, List<ProviderTable> tables) {
       return tables.stream()
-          .filter(
-              table ->
-                  table.alerts().routes().stream()
-                      .anyMatch(own -> own.place().equals(route.place())))
+          .filter(table -> table.alerts().routes().contains(route))
           .filter(table -> route.covers(table.name(), table.config().owner()))
           .count();
     }

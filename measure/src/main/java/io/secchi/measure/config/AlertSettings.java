@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The configs as far as alerts need them. No table is listed or opened for that. */
 public final class AlertSettings {
@@ -22,21 +21,6 @@ public final class AlertSettings {
     this.folder = folder;
     this.files = folder.files();
     this.shared = folder.sharedAlerts();
-  }
-
-  /** What holds for every connector. */
-  public AlertConfig shared() {
-    return shared;
-  }
-
-  /** Those with a config file. */
-  public Set<String> connectors() {
-    return files.keySet();
-  }
-
-  /** The connector's own routes, and the shared ones. Throws if its config is wrong. */
-  public AlertConfig of(String connector) {
-    return config(connector).alerts();
   }
 
   /** A table with its config and routes, whose files cannot be listed. */

@@ -32,6 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The provider tables of a lake at one moment, each with its config. A connector's config is read
@@ -281,6 +282,14 @@ public final class ProviderTables {
 
   public List<ProviderTable> tablesOf(String connector) {
     return List.copyOf(connector(connector).tables().values());
+  }
+
+  /** The alert settings that all connectors share, and then those of each. */
+  public List<AlertConfig> alerts() {
+    return Stream.concat(
+            Stream.of(sharedAlerts.get()),
+            connectors().stream().map(name -> connector(name).config().alerts()))
+        .toList();
   }
 
   /** A table, by its exact name. */

@@ -17,8 +17,6 @@ import io.secchi.catalog.triage.Incident;
 import io.secchi.catalog.triage.TriageChange;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
-import io.secchi.measure.config.AlertSettings;
-import io.secchi.measure.config.ConfigFolder;
 import io.secchi.measure.config.ProviderTable;
 import io.secchi.measure.notify.ServiceServer.Service;
 import io.secchi.measure.notify.config.Route;
@@ -273,8 +271,7 @@ class IncidentDeliveryTest extends MeasureTestBase {
   @Test
   void theLeaseOfAKilledProcessAndADamagedRecordOnlyDelayOrRepeat() throws IOException {
     routes(Service.SLACK.route);
-    Route route =
-        new AlertSettings(ConfigFolder.of(lake.sidecars().lake())).shared().routes().get(0);
+    Route route = lake.providers().alerts().get(0).routes().get(0);
     DestinationStateFile file =
         DestinationStateFile.of(lake.sidecars().lake().storage(), route.destination());
     Instant end = time.now().plusSeconds(30);
