@@ -32,7 +32,7 @@ class ArchitectureTest {
     "drift, catalog|table|engine",
     "measure, catalog|table|engine|rules|drift",
     "validate, catalog|table|engine|rules",
-    "dbt, catalog|table|rules",
+    "dbt, catalog|table|engine|rules",
     "report, catalog",
     "sql, catalog",
     "server, catalog|sql",

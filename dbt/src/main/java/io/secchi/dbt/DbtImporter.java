@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TerminalText;
 import io.secchi.catalog.text.MessageText;
+import io.secchi.engine.ScanErrorMessages;
 import io.secchi.rules.yaml.YamlFile;
 import io.secchi.table.TableContainer;
 import java.util.ArrayList;
@@ -159,7 +160,9 @@ public final class DbtImporter {
     try {
       names = tablesOfQuery.apply(query);
     } catch (SecchiException e) {
-      throw new UntranslatableException(MessageText.sentence(e.getMessage()));
+      throw new UntranslatableException(
+          MessageText.sentence(
+              e.getMessage().replace(ScanErrorMessages.aboutSql(query), "Its SQL ")));
     }
     if (names.isEmpty()) {
       throw new UntranslatableException("It reads no table.");

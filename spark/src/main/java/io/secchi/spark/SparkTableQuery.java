@@ -8,7 +8,7 @@ import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.ScanErrorMessages;
 import io.secchi.engine.TableRows;
-import io.secchi.engine.duckdb.TableQuery;
+import io.secchi.engine.duckdb.QueryParser;
 import io.secchi.table.TableSchema;
 import java.util.Collection;
 import java.util.HashSet;
@@ -42,7 +42,10 @@ final class SparkTableQuery implements Measurable {
     this.session = session;
     String own = sql.spark().orElseThrow().strip().replaceFirst(";$", "");
     StringJoiner with = new StringJoiner(",\n", "WITH ", "\n").setEmptyValue("");
-    List<String> names = TableQuery.tablesOf(sql.text());
+    List<String> names;
+    try (QueryParser parser = new QueryParser()) {
+      names = parser.tablesOf(sql.text());
+    }
     for (String name : names) {
       TableRows rows = tables.apply(name);
       SparkRelation table = (SparkRelation) rows.relation();

@@ -1,7 +1,6 @@
 package io.secchi.engine.duckdb;
 
 import io.secchi.catalog.SecchiException;
-import io.secchi.engine.ScanErrorMessages;
 import java.util.List;
 import java.util.Map;
 
@@ -12,16 +11,10 @@ public final class QueryParser implements AutoCloseable {
   /**
    * The tables that a query names.
    *
-   * @throws SecchiException whose message starts with "Its SQL", if the text is no query or reads
-   *     anything but tables
+   * @throws SecchiException if the text is no query or reads anything but tables
    */
   public List<String> tablesOf(String sql) {
-    try {
-      return new TableQuery(session, sql).tables();
-    } catch (SecchiException e) {
-      throw SecchiException.invalid(
-          e.getMessage().replace(ScanErrorMessages.aboutSql(sql), "Its SQL "), e);
-    }
+    return new TableQuery(session, sql).tables();
   }
 
   @Override

@@ -35,7 +35,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A config's query, whose tables go by their Secchi names. */
-public final class TableQuery {
+final class TableQuery {
   /** These make rows of their arguments. Every other one reads a file or the engine's state. */
   private static final Set<String> TABLE_FUNCTIONS =
       Set.of("unnest", "range", "generate_series", "json_each", "json_tree");
@@ -69,13 +69,6 @@ public final class TableQuery {
     collect(tree.root(), Set.of());
     if (references.stream().anyMatch(reference -> nameOf(reference).contains("/"))) {
       throw cannotRun("it names a file, and a check's query reads only tables.");
-    }
-  }
-
-  /** The tables that a query names, for an engine that runs another. */
-  public static List<String> tablesOf(String sql) {
-    try (DuckDbSession session = DuckDbSession.start(Map.of("threads", "1"), query -> {})) {
-      return new TableQuery(session, sql).tables();
     }
   }
 

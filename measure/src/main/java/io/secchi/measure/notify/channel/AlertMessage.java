@@ -20,6 +20,11 @@ public record AlertMessage(String key, Phase phase, Severity severity, String ti
   private static final int LONGEST_LINE = 2000;
   private static final int SHORTEST_LINE = 100;
 
+  /** For a field that has no escapes, and that a chat would search for mentions. */
+  static String withoutMentions(String text) {
+    return text.replace('<', '‹').replace('>', '›');
+  }
+
   /** One incident of a digest. */
   public record Item(String title, String detail, Optional<String> link) {}
 

@@ -18,7 +18,7 @@ final class GoogleChatFormat {
     ObjectNode body =
         Json.MAPPER
             .createObjectNode()
-            .put("fallbackText", message.title().replace('<', '‹').replace('>', '›'));
+            .put("fallbackText", AlertMessage.withoutMentions(message.title()));
     ArrayNode widgets =
         body.putArray("cardsV2")
             .addObject()

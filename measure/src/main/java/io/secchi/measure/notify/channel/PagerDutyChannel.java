@@ -69,8 +69,7 @@ final class PagerDutyChannel implements Channel {
                     .put("href", link)
                     .put("text", ChatChannel.LINK_TEXT));
     // PagerDuty passes the summary on to chats, whose mentions are in angle brackets.
-    String summary =
-        (message.title() + ". " + body.lines().get(0)).replace('<', '‹').replace('>', '›');
+    String summary = AlertMessage.withoutMentions(message.title() + ". " + body.lines().get(0));
     ObjectNode details =
         event
             .putObject("payload")
