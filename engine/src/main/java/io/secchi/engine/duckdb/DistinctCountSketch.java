@@ -19,6 +19,9 @@ record DistinctCountSketch(double share) {
 
   private static final double RANGE = 0x1p64;
 
+  /** A list cannot spill, so it is taken only where at most about so many rows pass the cut. */
+  private static final int MOST_LISTED = 1 << 20;
+
   /** Keeps half as many hashes again as are needed, in case the guess is too high. */
   static DistinctCountSketch forAbout(double values) {
     return new DistinctCountSketch(Math.min(1, 1.5 * K / values));
@@ -37,15 +40,25 @@ record DistinctCountSketch(double share) {
     return hits(pool, rows);
   }
 
-  /** An aggregate that gives the number of hashes kept, up to K, and the greatest of those. */
-  String sql(String value, DataType type) {
+  /**
+   * An aggregate that gives the number of hashes kept, up to K, and the greatest of those.
+   *
+   * @param filters whether a FILTER leaves out the other hashes, which otherwise count as NULL
+   */
+  String sql(String value, DataType type, long rows, boolean filters) {
     // DuckDB folds the halves of a 128-bit value together, so that -1 and 0 have one hash.
     boolean wide = type.name().matches("U?HUGEINT|UUID|INTERVAL|DECIMAL\\((19|[23]\\d),.*");
     String hash = wide ? "hash(CAST(" + value + " AS VARCHAR))" : "hash(" + value + ")";
     BigInteger cut = new BigDecimal(share * RANGE).toBigInteger().subtract(BigInteger.ONE);
+    String isKept = "%s <= CAST(%s AS UBIGINT) AND %s IS NOT NULL".formatted(hash, cut, value);
+    String kept = filters ? hash : "CASE WHEN %s THEN %s END".formatted(isKept, hash);
+    String filter = filters ? " FILTER (WHERE " + isKept + ")" : "";
+    // DuckDB takes the K of min for a second value to tell the rows apart by, at twice the cost.
     String smallest =
-        "min(DISTINCT CASE WHEN %s <= CAST(%s AS UBIGINT) AND %s IS NOT NULL THEN %s END, %d)"
-            .formatted(hash, cut, value, hash, K);
+        (share * (double) rows <= MOST_LISTED
+                ? "list_sort(list_filter(list(DISTINCT %s)%s, lambda one: one IS NOT NULL), 'ASC')[:%d]"
+                : "min(DISTINCT %1$s, %3$d)%2$s")
+            .formatted(kept, filter, K);
     return "[CAST([coalesce(len(kept), 0), coalesce(kept[-1], 0)] AS DOUBLE[]) FOR kept IN [%s]][1]"
         .formatted(smallest);
   }

@@ -1,13 +1,16 @@
 package io.secchi.engine.duckdb;
 
+import io.secchi.catalog.Timestamps;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.engine.ComparisonOperator;
 import io.secchi.engine.ComparisonTranslator;
 import io.secchi.engine.Condition;
 import io.secchi.engine.ExactNumberRange;
 import io.secchi.engine.RowValue;
+import io.secchi.table.DataType;
 import io.secchi.table.DataType.Family;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -71,6 +74,20 @@ final class DuckDbComparisonSql extends ComparisonTranslator {
 
   @Override
   protected String orderedByKeys(RowValue left, ComparisonOperator operator, RowValue right) {
+    if (left instanceof RowValue.Time time
+        && right instanceof RowValue.Constant constant
+        && constant.value() instanceof Instant instant
+        && isStoredAsMicros(time)) {
+      // The infinities compare as they should, and no row needs converting.
+      return "%s %s %s(%d)"
+          .formatted(
+              texts.of(time.column()),
+              operator.symbol(),
+              time.column().type().family() == Family.INSTANT
+                  ? "make_timestamptz"
+                  : "make_timestamp",
+              Timestamps.toMicros(instant));
+    }
     Optional<ExactNumberRange> a = ExactNumberRange.of(left);
     Optional<ExactNumberRange> b = ExactNumberRange.of(right);
 
@@ -94,6 +111,13 @@ final class DuckDbComparisonSql extends ComparisonTranslator {
         ? plain
         : "coalesce(%s, 0 %s sign(%s) AND %s IS NOT NULL)"
             .formatted(plain, operator.symbol(), values.of(right), values.of(left));
+  }
+
+  private static boolean isStoredAsMicros(RowValue.Time time) {
+    DataType type = time.column().type();
+    return type.kind() == DataType.Kind.TIMESTAMP
+        && !"ns".equals(type.unit())
+        && (type.family() == Family.INSTANT || Timestamps.isUtc(time.zone()));
   }
 
   private DoubleComparisonSql asDouble(RowValue value) {

@@ -35,6 +35,8 @@ import java.util.stream.Stream;
 
 /** A table as a DuckDB view. */
 final class DuckDbRelation extends BisectingRelation<SQLException> implements Relation, DuckDbRows {
+  private static final long ROWS_OF_A_LARGE_FILE = 100_000;
+
   private final DuckDbSession session;
   private final TableSnapshot table;
   private final ZoneId zone;
@@ -164,6 +166,13 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
             name,
             schema().columns().stream().map(view::sql).collect(joining(", ")),
             column);
+  }
+
+  /** Whether opening the files once more costs little beside reading a few of their columns. */
+  boolean isCheapToReopen() {
+    return streams.isEmpty()
+        && deleted.isEmpty()
+        && declaredRows() > ROWS_OF_A_LARGE_FILE * files.all().size();
   }
 
   /** Those of the footers, less the deleted ones. */

@@ -8,6 +8,7 @@ import io.secchi.engine.Condition;
 import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.RowValue;
+import io.secchi.engine.duckdb.ColumnGroups.Reads;
 import io.secchi.table.DataType;
 import io.secchi.table.TableColumn;
 import java.sql.Array;
@@ -46,13 +47,20 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   /** DuckDB plans a query in time that grows with the square of its aggregates. */
   private static final int TERMS_PER_WIDE_SCAN = 512;
 
+  /** A FILTER costs time for each aggregate of its query. */
+  private static final int MOST_AGGREGATES_FOR_FILTER = 32;
+
   /** Keeps a sum of doubles from overflowing. A power of two changes no digit. */
   private static final String MEAN_SCALE = "CAST(1099511627776 AS DOUBLE)";
 
-  /** One output column, and what to do with it. */
-  private record Aggregate(String sql, int terms, Answer answer) {
-    Aggregate(String sql, Answer answer) {
-      this(sql, 1, answer);
+  /**
+   * One output column, and what to do with it.
+   *
+   * @param sqlAmongFew gives the same answer, and is quicker in a query of few aggregates
+   */
+  private record Aggregate(String sql, String sqlAmongFew, int terms, Reads reads, Answer answer) {
+    Aggregate(String sql, int terms, Reads reads, Answer answer) {
+      this(sql, sql, terms, reads, answer);
     }
   }
 
@@ -117,6 +125,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   public void visit(Measurement.Count count) {
     add(
         DuckDbSegmentScan.count(rows, count),
+        Reads.of(count.where(), List.of()),
         (row, index) -> results.put(count, row.getLong(index)));
   }
 
@@ -130,6 +139,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     if (shared.isPresent()) {
       add(
           DuckDbSegmentScan.printed(shared.get()),
+          Reads.of(aggregate.where(), List.of()).opaque(),
           (row, index) -> results.put(aggregate, DuckDbSegmentScan.number(row, index)));
     } else {
       ownScans.add(
@@ -166,6 +176,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   public void visit(Measurement.Mean mean) {
     add(
         mean(rows.values().asRead(mean.column()), mean.column().type()),
+        Reads.of(mean.column()),
         (row, index) -> {
           double value = row.getDouble(index);
           results.put(mean, row.wasNull() ? OptionalDouble.empty() : OptionalDouble.of(value));
@@ -180,6 +191,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
         column.isInList()
             ? "max(list_max(" + rows.eachWhere(column, latest.where(), micros) + "))"
             : "max(" + rows.onlyWhere(latest.where(), micros) + ")",
+        Reads.of(latest.where(), List.of(column)),
         (row, index) ->
             results.put(
                 latest,
@@ -189,12 +201,15 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   @Override
   public void visit(Measurement.Dates dates) {
     TableColumn column = dates.time().column();
-    String day = rows.values().epochDay(dates.time());
-    add(
+    String day = rows.values().date(dates.time());
+    String days =
         column.isInList()
             ? "coalesce(list_distinct(flatten(list(DISTINCT list_distinct(%s)))), [])"
                 .formatted(rows.eachWhere(column, dates.where(), day))
-            : "coalesce(list(DISTINCT %s), [])".formatted(rows.onlyWhere(dates.where(), day)),
+            : "coalesce(list(DISTINCT %s), [])".formatted(rows.onlyWhere(dates.where(), day));
+    add(
+        "list_transform(%s, lambda day: day - DATE '1970-01-01')".formatted(days),
+        Reads.of(dates.where(), List.of(column)),
         (row, index) ->
             results.put(
                 dates,
@@ -229,6 +244,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
       draw(
           part,
           isDrawn,
+          Reads.of(sample.where(), part).opaque(),
           drawn -> {
             columns.addAll(drawn);
             if (columns.size() == sample.columns().size()) {
@@ -238,7 +254,8 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     }
   }
 
-  private void draw(List<TableColumn> part, String isDrawn, Consumer<List<List<Object>>> answer) {
+  private void draw(
+      List<TableColumn> part, String isDrawn, Reads reads, Consumer<List<List<Object>>> answer) {
     StringJoiner values = new StringJoiner(", ");
     StringJoiner lists = new StringJoiner(", ");
     for (int index = 0; index < part.size(); index++) {
@@ -254,6 +271,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
           lambda drawn: struct_pack(%3$s))[1]"""
                 .formatted(isDrawn, values, lists),
             part.size(),
+            reads,
             (row, index) -> {
               List<List<Object>> columns = new ArrayList<>();
               for (Object list : ((Struct) row.getObject(index)).getAttributes()) {
@@ -274,6 +292,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     add(
         "list_prepend(CAST(coalesce(sum(%1$s), 0) %% %2$d AS BIGINT), min(%1$s, %3$d))"
             .formatted(hash, Long.MAX_VALUE, Measurement.RowHashes.KEPT),
+        Reads.of(hashes.where(), hashes.columns()),
         (row, index) -> {
           List<Long> found = items(row.getArray(index), Long.class);
           results.put(
@@ -295,8 +314,8 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
         : "left(CAST(%s AS VARCHAR), %d)".formatted(value, Measurement.SampledValues.LONGEST_TEXT);
   }
 
-  private void add(String sql, Answer answer) {
-    aggregates.add(new Aggregate(sql, answer));
+  private void add(String sql, Reads reads, Answer answer) {
+    aggregates.add(new Aggregate(sql, 1, reads, answer));
   }
 
   private void takeAggregates() throws SQLException {
@@ -334,6 +353,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     for (TableColumn key : bounded) {
       add(
           KeyBitmap.boundsSql(rows.values().of(key)),
+          Reads.of(key),
           (row, index) -> keyCounts.learnBounds(key, row, index));
     }
     List<Aggregate> part = new ArrayList<>();
@@ -354,15 +374,34 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   }
 
   private void scan(List<Aggregate> part, String source) throws SQLException {
-    String list = part.stream().map(Aggregate::sql).collect(joining(",\n"));
+    List<Aggregate> ordered = new ArrayList<>();
+    List<String> queries = new ArrayList<>();
+    if (isWide() || !table.isCheapToReopen()) {
+      ordered.addAll(part);
+      queries.add(select(part, source));
+    } else {
+      for (ColumnGroups.Group<Aggregate> group : ColumnGroups.of(part, Aggregate::reads)) {
+        ordered.addAll(group.aggregates());
+        queries.add(select(group.aggregates(), group.isOpaque() ? source : table.name()));
+      }
+    }
     session.scan(
-        "SELECT " + list + "\nFROM " + source,
+        queries.size() == 1
+            ? queries.get(0)
+            : queries.stream().collect(joining("),\n(", "SELECT * FROM (", ")")),
         row -> {
-          for (int index = 0; index < part.size(); index++) {
-            part.get(index).answer().take(row, index + 1);
+          for (int index = 0; index < ordered.size(); index++) {
+            ordered.get(index).answer().take(row, index + 1);
           }
           return true;
         });
+  }
+
+  private static String select(List<Aggregate> some, String source) {
+    boolean areFew = some.size() <= MOST_AGGREGATES_FOR_FILTER;
+    return some.stream()
+        .map(areFew ? Aggregate::sqlAmongFew : Aggregate::sql)
+        .collect(joining(",\n", "SELECT ", "\nFROM " + source));
   }
 
   private boolean isWide() {
@@ -372,7 +411,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   /** Integers add up exactly. Floats are added with Kahan's correction, so order hardly shows. */
   private static String mean(String value, DataType type) {
     if (type.family() == DataType.Family.FLOAT) {
-      return "favg(CASE WHEN isfinite(%1$s) THEN %1$s / %2$s END) * %2$s"
+      return "favg(CASE WHEN isfinite(%1$s) THEN %1$s * (1 / %2$s) END) * %2$s"
           .formatted(value, MEAN_SCALE);
     }
     return type.name().matches("DECIMAL\\((29|3\\d),.*")
@@ -386,6 +425,8 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     if (sample == null) {
       return new Aggregate(
           "count(DISTINCT " + ValueDigestSql.of(value, values.column().type()) + ")",
+          1,
+          Reads.of(values.column()),
           (row, index) -> {
             long exact = row.getLong(index);
             if (exact < DistinctCountSketch.K) {
@@ -397,7 +438,10 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
           });
     }
     return new Aggregate(
-        sample.sql(value, values.column().type()),
+        sample.sql(value, values.column().type(), table.declaredRows(), false),
+        sample.sql(value, values.column().type(), table.declaredRows(), true),
+        1,
+        Reads.of(values.column()),
         (row, index) -> {
           List<Number> found = items(row.getArray(index), Number.class);
           double kept = found.get(0).doubleValue();

@@ -35,9 +35,19 @@ final class DuckDbSegmentScan {
   }
 
   static String count(DuckDbConditionTranslator rows, Measurement.Count count) {
-    return count.where().equals(Condition.always())
-        ? "count(*)"
-        : "coalesce(count_if(" + rows.sql(count.where()) + "), 0)";
+    Condition where = count.where();
+    if (where.equals(Condition.always())) {
+      return "count(*)";
+    }
+    boolean isNegated = where instanceof Condition.Not;
+    if ((where instanceof Condition.Not not ? not.negated() : where)
+            instanceof Condition.Present present
+        && where.columns().noneMatch(TableColumn::isInList)) {
+      // This reads only the bits that mark the NULLs.
+      return (isNegated ? "(count(*) - count(%s))" : "count(%s)")
+          .formatted(rows.values().nullable(present.value()));
+    }
+    return "coalesce(count_if(" + rows.sql(where) + "), 0)";
   }
 
   static String printed(String aggregate) {

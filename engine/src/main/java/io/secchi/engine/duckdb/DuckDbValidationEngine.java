@@ -1,5 +1,8 @@
 package io.secchi.engine.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import io.secchi.engine.TextRows;
 import io.secchi.engine.ValidationBatch;
 import io.secchi.engine.ValidationEngine;
@@ -11,15 +14,22 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** Judges batches with an embedded DuckDB, in bounded memory: what does not fit spills to disk. */
 public final class DuckDbValidationEngine implements ValidationEngine {
   private static final int LEAST_MEMORY_MIB = 512;
 
-  private final DuckDbSession session = DuckDbEngine.start(LEAST_MEMORY_MIB, true, query -> {});
+  /** It starts on another thread, while the caller reads the pipeline and the footers. */
+  private final CompletableFuture<DuckDbSession> starting =
+      CompletableFuture.supplyAsync(
+          () -> DuckDbEngine.start(LEAST_MEMORY_MIB, true, query -> {}),
+          task -> new Thread(task, "secchi-engine-start").start());
 
   @Override
   public ValidationBatch open(TableSnapshot files, Naming naming) {
+    DuckDbSession session = session();
     ParquetReaderGrouping inOrder =
         new ParquetReaderGrouping() {
           @Override
@@ -47,6 +57,7 @@ public final class DuckDbValidationEngine implements ValidationEngine {
 
   @Override
   public ValidationBatch open(TextRows rows) {
+    DuckDbSession session = session();
     TextToParquetFile text = TextToParquetFile.write(session, rows);
     try {
       return new DuckDbValidationBatch(
@@ -61,6 +72,17 @@ public final class DuckDbValidationEngine implements ValidationEngine {
 
   @Override
   public void close() {
-    session.close();
+    // One that could not start has nothing to close.
+    Optional.ofNullable(starting.exceptionally(failure -> null).join())
+        .ifPresent(DuckDbSession::close);
+  }
+
+  private DuckDbSession session() {
+    try {
+      return starting.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
   }
 }

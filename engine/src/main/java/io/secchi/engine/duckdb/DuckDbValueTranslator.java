@@ -28,7 +28,6 @@ record DuckDbValueTranslator(DuckDbTableView view) implements ValueTranslator {
       "[Tt ](" + ISO_CLOCK + "|\\d\\d(\\d\\d(\\d\\d([.,]\\d+)?)?)?)";
   private static final String ANY_OFFSET = " ?(" + ISO_OFFSET + "|(?i:UTC|GMT))";
   private static final String NUMBER = "[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?";
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** A column's exact values. The scan fails if DuckDB has rounded them. */
   String of(TableColumn column) {
@@ -55,6 +54,13 @@ record DuckDbValueTranslator(DuckDbTableView view) implements ValueTranslator {
     return asRead(column);
   }
 
+  @Override
+  public String nullable(RowValue value) {
+    return value instanceof RowValue.Time time && time.column().type().isTime()
+        ? nullable(time.column())
+        : ValueTranslator.super.nullable(value);
+  }
+
   /** DuckDB would compare other text as a UUID or as JSON, and fail on what is neither. */
   @Override
   public String stored(TableColumn column) {
@@ -74,8 +80,8 @@ record DuckDbValueTranslator(DuckDbTableView view) implements ValueTranslator {
         .formatted(isNumber(numeral(column)), numeral(column));
   }
 
-  /** The days from 1970-01-01 to a time's date in its zone; NULL for what is no finite time. */
-  String epochDay(RowValue.Time time) {
+  /** A time's date in its zone; NULL for what is no finite time. */
+  String date(RowValue.Time time) {
     Family family = time.column().type().family();
     String local =
         family == Family.DATE || family == Family.LOCAL_TIME || Timestamps.isUtc(time.zone())
@@ -83,7 +89,7 @@ record DuckDbValueTranslator(DuckDbTableView view) implements ValueTranslator {
                 .formatted(finiteMicros(new RowValue.Time(time.column(), ZoneOffset.UTC)))
             : "timezone(%s, make_timestamptz(%s))"
                 .formatted(SqlText.literal(time.zone().getId()), finiteMicros(time));
-    return "epoch_us(CAST(%s AS DATE)) // %d".formatted(local, MICROS_PER_DAY);
+    return "CAST(" + local + " AS DATE)";
   }
 
   /** NULL for the infinities. */

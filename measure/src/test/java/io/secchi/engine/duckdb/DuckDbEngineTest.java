@@ -91,6 +91,43 @@ class DuckDbEngineTest extends MeasureTestBase {
   }
 
   @Test
+  void aLargeFileIsReadInGroupsOfColumnsAndGivesTheNumbersOfSmallFiles() {
+    String rows =
+        """
+        SELECT i AS id, i % 50000 AS parent, 'u' || i % 45000 AS name, nullif(i % 7, 3) AS few,
+               if(i % 1000 = 0, 'nan'::DOUBLE, i / 4) AS share, [i % 3] AS items,
+               if(i = 5, 'infinity', TIMESTAMP '2025-12-01' + to_seconds(i * 60)) AS t
+        FROM range(110000) AS rows(i)""";
+    lake.file("providers/c/t/a.parquet", rows, "COMPRESSION uncompressed");
+    lake.table("parent", "SELECT range AS id FROM range(49000)");
+    lake.configure(
+        "profile: false, samples: {limit: 0}, roles: {required: [id, few], businessKey: id, eventTime: t},"
+            + " checks: {drift: {enabled: false}, timestamp_coverage: {window: {from: 2026-01-01}},"
+            + " string_pattern_rate: {column: name, pattern: '7$'},"
+            + " referential_integrity: {column: parent, references: {table: parent, column: id}},"
+            + " metric: {name: sum, sql: sum(few), min: 0}}");
+    List<String> grouped = new ArrayList<>();
+    TableResult.Measured large = measure(new DuckDbEngine(grouped::add));
+
+    lake.file("providers/c/t/a.parquet", rows + " WHERE i % 2 = 0", "COMPRESSION uncompressed");
+    lake.file("providers/c/t/b.parquet", rows + " WHERE i % 2 = 1", "COMPRESSION uncompressed");
+    List<String> whole = new ArrayList<>();
+    TableResult.Measured small = measure(new DuckDbEngine(whole::add));
+
+    assertThat(grouped).anyMatch(sql -> sql.startsWith("SELECT * FROM (SELECT"));
+    assertThat(whole).noneMatch(sql -> sql.startsWith("SELECT * FROM (SELECT"));
+    assertThat(values(large)).containsEntry("distinct_count:few", 6.0).isEqualTo(values(small));
+    assertThat(observed(large)).hasSize(10).isSubsetOf(observed(small));
+  }
+
+  private static List<String> observed(TableResult.Measured table) {
+    return table.checks().stream()
+        .filter(row -> !CheckRows.isLearning(row))
+        .map(row -> row.get(Checks.CHECK_NAME) + " " + row.get(Checks.OBSERVED))
+        .toList();
+  }
+
+  @Test
   void aWideTableFitsInMemory() {
     lake.table(
         "t",
