@@ -127,6 +127,29 @@ class SchemaCheckCommandTest extends PipelineTestBase {
   }
 
   @Test
+  void ofManyFilesEachIsJudgedAndTheFirstUnreadableOneIsNamed() throws Exception {
+    byte[] usual = Files.readAllBytes(parquet("data/100.parquet", "SELECT 1 AS v"));
+    for (int number = 101; number < 200; number++) {
+      file("data/" + number + ".parquet", usual);
+    }
+    parquet("data/150.parquet", "SELECT 'a' AS v");
+    parquet("data/151.parquet", "SELECT 'a' AS v");
+
+    JsonNode report = report(schema("source: {prefix: data}"), 1);
+
+    assertThat(entries(report.get("differences"), "source"))
+        .containsExactly(path("data/150.parquet").toString(), path("data/151.parquet").toString());
+    assertThat(entries(report.get("objects"), "uri")).hasSize(100).isSorted();
+    assertThat(report.at("/objects/51/fields/0/type").asText()).isEqualTo("string");
+    assertThat(report.at("/objects/52/fields/0/type").asText()).isEqualTo("int32");
+
+    for (int number = 160; number < 200; number++) {
+      file("data/" + number + ".parquet", "cut short");
+    }
+    assertError(schema("source: {prefix: data}"), "160.parquet cannot be read");
+  }
+
+  @Test
   void readsNoPage() throws Exception {
     byte[] bytes =
         Files.readAllBytes(parquet("in.parquet", "SELECT hash(range) AS v FROM range(5000)"));

@@ -1,7 +1,6 @@
 package io.secchi.validate;
 
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.storage.StoredFile;
 import io.secchi.engine.ValidationBatch;
 import io.secchi.engine.ValidationEngine;
 import io.secchi.table.DataType;
@@ -97,20 +96,23 @@ record ValidationInput(
       Pipeline pipeline, TableSnapshot files, boolean trustsStatistics) {
     FooterReader footers = new FooterReader(files);
 
-    List<List<FileColumn>> stored = new ArrayList<>();
-    List<RowGroupStatistics> groups = new ArrayList<>();
-
-    for (StoredFile file : files.files()) {
-      FooterReader.Read footer = footers.read(file);
-      List<FileColumn> columns =
-          pipeline.renames().applyTo(file.path(), footer.columns(), NameMatching.ANY_CASE);
-      stored.add(columns);
-      if (trustsStatistics) {
-        groups.addAll(
-            RowGroupStatistics.of(
-                footer.metadata(), columns.stream().map(FileColumn::name).toList()));
-      }
-    }
+    record Footer(List<FileColumn> columns, List<RowGroupStatistics> groups) {}
+    List<Footer> read =
+        footers.mapFiles(
+            file -> {
+              FooterReader.Read footer = footers.read(file);
+              List<FileColumn> columns =
+                  pipeline.renames().applyTo(file.path(), footer.columns(), NameMatching.ANY_CASE);
+              return new Footer(
+                  columns,
+                  trustsStatistics
+                      ? RowGroupStatistics.of(
+                          footer.metadata(), columns.stream().map(FileColumn::name).toList())
+                      : List.of());
+            });
+    List<List<FileColumn>> stored = read.stream().map(Footer::columns).toList();
+    List<RowGroupStatistics> groups =
+        read.stream().flatMap(footer -> footer.groups().stream()).toList();
     return of(
         pipeline,
         files,

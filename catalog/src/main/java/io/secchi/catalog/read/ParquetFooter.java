@@ -2,7 +2,6 @@ package io.secchi.catalog.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.Storage;
@@ -30,6 +29,10 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
+import shaded.parquet.org.apache.thrift.TConfiguration;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TMemoryBuffer;
 
 /**
  * A Parquet file's footer, read directly because Arrow's reader can hide its keys.
@@ -163,11 +166,17 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
     if (length.isEmpty()) {
       return Optional.empty();
     }
-    ByteBuffer footer =
-        ByteBuffer.wrap(tail, tail.length - TRAILER - length.getAsInt(), length.getAsInt());
+    int size = length.getAsInt();
     try {
-      return Optional.of(Util.readFileMetaData(new ByteBufferBackedInputStream(footer)));
-    } catch (IOException | RuntimeException e) {
+      // Parquet's own Util reads through a stream, a byte at a time, and interns every string.
+      TConfiguration limits = new TConfiguration();
+      limits.setMaxMessageSize(size);
+      TMemoryBuffer footer = new TMemoryBuffer(limits, size);
+      footer.write(tail, tail.length - TRAILER - size, size);
+      FileMetaData metadata = new FileMetaData();
+      metadata.read(new TCompactProtocol(footer));
+      return Optional.of(metadata);
+    } catch (TException | RuntimeException e) {
       throw SecchiException.unreadable(unsupported(e).orElse("its footer is damaged"), e);
     }
   }

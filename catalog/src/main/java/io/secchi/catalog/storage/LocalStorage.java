@@ -17,6 +17,7 @@ import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
@@ -38,6 +39,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.eclipse.jetty.io.Content;
 
 /** A lake in a folder. Symbolic links are followed, and a listing has each file once. */
 public final class LocalStorage implements Storage {
@@ -68,6 +70,16 @@ public final class LocalStorage implements Storage {
 
   @Override
   public List<StoredFile> files(String folder, Predicate<String> skipped) throws IOException {
+    return walk(folder, skipped, /* isDeep= */ true);
+  }
+
+  @Override
+  public List<StoredFile> filesIn(String folder) throws IOException {
+    return walk(folder, name -> false, /* isDeep= */ false);
+  }
+
+  private List<StoredFile> walk(String folder, Predicate<String> skipped, boolean isDeep)
+      throws IOException {
     Path top = resolve(folder);
     if (Files.notExists(top)) {
       requireAbsent(top);
@@ -80,12 +92,20 @@ public final class LocalStorage implements Storage {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
-            return isSkipped(entry) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+            return isSkipped(entry) || !(isDeep || entry.equals(top))
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
           }
 
           @Override
-          public FileVisitResult visitFile(Path entry, BasicFileAttributes attributes) {
+          public FileVisitResult visitFile(Path entry, BasicFileAttributes attributes)
+              throws IOException {
+            if (!isDeep && entry.equals(top)) {
+              throw new NotDirectoryException(top.toString());
+            }
             if (!entry.equals(top)
+                // A link that leads nowhere may stand for a folder.
+                && (isDeep || !attributes.isSymbolicLink())
                 && !Storage.isFolderMarker(entry.toString())
                 && !isSkipped(entry)) {
               byInode
@@ -99,7 +119,9 @@ public final class LocalStorage implements Storage {
 
           @Override
           public FileVisitResult visitFileFailed(Path entry, IOException e) throws IOException {
-            if (e instanceof NoSuchFileException || isSkipped(entry)) {
+            if (e instanceof NoSuchFileException
+                || isSkipped(entry)
+                || !(isDeep || entry.equals(top))) {
               return FileVisitResult.CONTINUE;
             }
             throw e;

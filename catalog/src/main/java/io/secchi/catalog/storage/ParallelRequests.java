@@ -55,6 +55,12 @@ public final class ParallelRequests {
 
   /** After a failure no further job is started, and it is thrown once the running ones end. */
   public static <T, E extends Exception> void forEach(List<T> jobs, Work<T, E> work) throws E {
+    forEach(jobs, WIDTH, work);
+  }
+
+  /** The same on at most so many threads. The jobs start in their order. */
+  public static <T, E extends Exception> void forEach(List<T> jobs, int threads, Work<T, E> work)
+      throws E {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<Throwable> failure = new AtomicReference<>();
     Runnable worker =
@@ -71,7 +77,7 @@ public final class ParallelRequests {
         };
     List<CompletableFuture<Void>> others =
         Stream.generate(() -> CompletableFuture.runAsync(worker, THREADS))
-            .limit(Math.max(0, Math.min(WIDTH, jobs.size()) - 1))
+            .limit(Math.max(0, Math.min(threads, jobs.size()) - 1))
             .toList();
     worker.run();
     others.forEach(CompletableFuture::join);

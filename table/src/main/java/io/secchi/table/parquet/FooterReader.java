@@ -15,8 +15,13 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.FileMetaData;
 
 /** Reads the footers of a batch of files, and works out a run of equal schemas only once. */
@@ -30,17 +35,21 @@ public final class FooterReader {
     Optional<FileMetaData> get() throws IOException;
   }
 
+  /** Columns, and all in a footer that they follow from. */
+  private record Columns(List<Object> schema, List<FileColumn> columns) {}
+
   private final Storage storage;
+  private final List<StoredFile> files;
 
   /** An object store is asked for the next few footers together. */
   private final Iterator<StoredFile> unasked;
 
   private final Map<StoredFile, Answer> ahead = new ConcurrentHashMap<>();
-  private List<Object> lastSchema = List.of();
-  private List<FileColumn> lastColumns = List.of();
+  private volatile Columns last = new Columns(List.of(), List.of());
 
   public FooterReader(TableSnapshot batch) {
     storage = batch.storage();
+    files = batch.files();
     unasked = storage.isLocal() ? Collections.emptyIterator() : batch.files().iterator();
   }
 
@@ -59,14 +68,40 @@ public final class FooterReader {
               footer.schema(),
               footer.key(ArrowSchemaMetadata.KEY),
               TimeEncoding.hasInt96InUtc(footer));
-      if (!schema.equals(lastSchema)) {
-        lastColumns = ParquetColumns.withArrowTypes(footer);
-        lastSchema = schema;
+      Columns known = last;
+      if (!schema.equals(known.schema())) {
+        known = new Columns(schema, ParquetColumns.withArrowTypes(footer));
+        last = known;
       }
-      return new Read(file, lastColumns, footer.rowCount(), metadata);
+      return new Read(file, known.columns(), footer.rowCount(), metadata);
     } catch (IOException | SecchiException e) {
       throw unreadable(file, ExceptionText.describe(e));
     }
+  }
+
+  /**
+   * Gives what {@code reading} makes of each file of the batch, in order. Local files are read on
+   * all cores. Of several failures, that of the first file is thrown.
+   */
+  public <T> List<T> mapFiles(Function<StoredFile, T> reading) {
+    AtomicReferenceArray<T> answers = new AtomicReferenceArray<>(files.size());
+    NavigableMap<Integer, SecchiException> failures = new ConcurrentSkipListMap<>();
+    try {
+      ParallelRequests.forEach(
+          IntStream.range(0, files.size()).boxed().toList(),
+          storage.isLocal() ? Runtime.getRuntime().availableProcessors() : 1,
+          index -> {
+            try {
+              answers.set(index, reading.apply(files.get(index)));
+            } catch (SecchiException e) {
+              failures.put(index, e);
+              throw e;
+            }
+          });
+    } catch (SecchiException e) {
+      throw failures.firstEntry().getValue();
+    }
+    return IntStream.range(0, files.size()).mapToObj(answers::get).toList();
   }
 
   /** Reads one footer by itself, and throws as {@link #read} does. */
@@ -85,7 +120,7 @@ public final class FooterReader {
   }
 
   private Optional<FileMetaData> metadata(StoredFile file) throws IOException {
-    if (ahead.isEmpty()) {
+    if (ahead.isEmpty() && unasked.hasNext()) {
       List<StoredFile> next = new ArrayList<>();
       while (next.size() < ParallelRequests.WIDTH && unasked.hasNext()) {
         next.add(unasked.next());

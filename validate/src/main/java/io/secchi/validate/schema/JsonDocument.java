@@ -30,7 +30,7 @@ public final class JsonDocument {
 
   /** Adds text, a number, a flag, a word of an enumeration, another document or a list of these. */
   public JsonDocument with(String key, @Nullable Object value) {
-    entries.put(key, value);
+    entries.put(key, value instanceof Enum<?> word ? MessageText.lower(word) : value);
     flat &= !(value instanceof JsonDocument || value instanceof List<?>);
     return this;
   }

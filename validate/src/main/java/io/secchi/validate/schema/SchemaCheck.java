@@ -31,12 +31,14 @@ public final class SchemaCheck {
       "Only the rows show whether the values convert to the types. Run secchi validate to evaluate that.";
 
   private final Pipeline pipeline;
-  private final List<SchemaReport.CheckedFile> files = new ArrayList<>();
+  private final boolean forbidsNulls;
+
   private final List<Outcome> outcomes = new ArrayList<>();
   private final List<SchemaViolation> issues = new ArrayList<>();
 
   private SchemaCheck(Pipeline pipeline) {
     this.pipeline = pipeline;
+    forbidsNulls = pipeline.declaredColumns().stream().anyMatch(column -> !column.nullable());
   }
 
   /**
@@ -54,17 +56,22 @@ public final class SchemaCheck {
   private SchemaReport check(TableSnapshot input) {
     FooterReader footers = new FooterReader(input);
     SchemaMatcher matcher = SchemaMatcher.forSchema(pipeline);
+    List<SchemaReport.CheckedFile> files = footers.mapFiles(file -> read(footers, file));
     List<List<FileColumn>> stored = new ArrayList<>();
-    for (StoredFile file : input.files()) {
-      FooterReader.Read footer = read(footers, file);
-      files.add(new SchemaReport.CheckedFile(file.path(), footer.rowCount(), footer.columns()));
-      stored.add(pipeline.renames().applyTo(file.path(), footer.columns(), NameMatching.EXACT));
+    for (int index = 0; index < files.size(); index++) {
+      SchemaReport.CheckedFile file = files.get(index);
+      stored.add(
+          index > 0 && file.columns().equals(files.get(index - 1).columns())
+              ? stored.get(index - 1)
+              : pipeline.renames().applyTo(file.uri(), file.columns(), NameMatching.EXACT));
     }
     List<List<FileColumn>> typed =
         AllNullColumns.typedByOthers(input.storage(), input.files(), stored);
     for (int index = 0; index < typed.size(); index++) {
       StoredFile file = input.files().get(index);
-      matcher.match(file.path(), typed.get(index)).forEach(result -> note(result, file.path()));
+      for (SchemaMatcher.Result result : matcher.match(file.path(), typed.get(index))) {
+        note(result, file.path());
+      }
       listValueChecks(file.path());
     }
     for (DatasetRule rule : pipeline.datasetRules()) {
@@ -92,7 +99,7 @@ public final class SchemaCheck {
   }
 
   private void listValueChecks(String source) {
-    if (pipeline.declaredColumns().stream().anyMatch(column -> !column.nullable())) {
+    if (forbidsNulls) {
       needsRows(Pipeline.INGEST_SCHEMA, "not_null", source);
     }
     for (PipelineRule rule : pipeline.rules()) {
@@ -104,9 +111,10 @@ public final class SchemaCheck {
     outcomes.add(new Outcome(code, type, source, Status.NOT_EVALUATED, NEEDS_ROWS));
   }
 
-  private static FooterReader.Read read(FooterReader footers, StoredFile file) {
+  private static SchemaReport.CheckedFile read(FooterReader footers, StoredFile file) {
     try {
-      return footers.read(file);
+      FooterReader.Read footer = footers.read(file);
+      return new SchemaReport.CheckedFile(file.path(), footer.rowCount(), footer.columns());
     } catch (SecchiException e) {
       InputFormat.of(file.path()).ifPresent(format -> requireParquet(file.path(), format));
       throw e;

@@ -9,6 +9,7 @@ import io.secchi.validate.pipeline.PipelineRule;
 import io.secchi.validate.pipeline.SchemaConstraint;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the columns of one file after another with a pipeline's schema constraints. */
 public final class SchemaMatcher {
@@ -19,6 +20,11 @@ public final class SchemaMatcher {
 
   private final List<Check> checks = new ArrayList<>();
   private final boolean rowsAreRead;
+
+  /** The last columns that met every constraint, as those of most files do, and their results. */
+  private @Nullable List<FileColumn> passed;
+
+  private List<Result> passes = List.of();
 
   private SchemaMatcher(Pipeline pipeline, boolean rowsAreRead) {
     this.rowsAreRead = rowsAreRead;
@@ -50,6 +56,9 @@ public final class SchemaMatcher {
    * @param columns after the renames
    */
   public List<Result> match(String source, List<FileColumn> columns) {
+    if (columns.equals(passed)) {
+      return passes;
+    }
     List<Result> results = new ArrayList<>();
     for (Check check : checks) {
       List<SchemaViolation> issues = new ArrayList<>();
@@ -66,6 +75,9 @@ public final class SchemaMatcher {
       checks.add(
           new Check(
               Pipeline.INGEST_SCHEMA, Severity.ERROR, SchemaConstraint.like(columns), preface));
+    } else if (results.stream().allMatch(result -> result.issues().isEmpty())) {
+      passed = columns;
+      passes = List.copyOf(results);
     }
     return results;
   }

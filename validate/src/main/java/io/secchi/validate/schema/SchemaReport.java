@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -57,7 +58,7 @@ public record SchemaReport(
         .with("differences", differences().map(SchemaReport::json).toList())
         .with("checks", outcomes.stream().map(SchemaReport::json).toList())
         .with("not_evaluated", notEvaluated().map(SchemaReport::json).toList())
-        .with("objects", files.stream().map(SchemaReport::json).toList());
+        .with("objects", objects());
   }
 
   /** The issues by file, then what was not evaluated, then the verdict. */
@@ -113,11 +114,21 @@ public record SchemaReport(
                 .thenComparing(SchemaDifference::kind));
   }
 
-  private static JsonDocument json(CheckedFile file) {
-    return new JsonDocument()
-        .with("uri", file.uri())
-        .with("declared_rows", file.declaredRows())
-        .with("fields", file.columns().stream().map(SchemaReport::json).toList());
+  private List<JsonDocument> objects() {
+    // Files that follow each other with the same columns share one list of them.
+    IdentityHashMap<List<FileColumn>, List<JsonDocument>> fields = new IdentityHashMap<>();
+    return files.stream()
+        .map(
+            file ->
+                new JsonDocument()
+                    .with("uri", file.uri())
+                    .with("declared_rows", file.declaredRows())
+                    .with(
+                        "fields",
+                        fields.computeIfAbsent(
+                            file.columns(),
+                            columns -> columns.stream().map(SchemaReport::json).toList())))
+        .toList();
   }
 
   private static JsonDocument json(FileColumn column) {
