@@ -166,7 +166,7 @@ def run_validate(settings: Settings) -> Iterator[Figure]:
     yield median("The same, 1,000 rows", start)
     yield median("Hand-written SQL in a running DuckDB", theirs)
     yield median("The same SQL, as a Python script", script)
-    yield against("The whole command, against the SQL", ours, theirs, at_most=1.5)
+    yield against("The whole command, against the SQL", ours, theirs, at_most=1.3)
     yield against("The whole command, against the script", ours, script, at_most=None)
     scanning = [whole - statistics.median(start) for whole in ours]
     yield against("Less the time for 1,000 rows, against the SQL", scanning, theirs, at_most=None)

@@ -38,7 +38,7 @@ def bare(tmp_path_factory):
     home = tmp_path_factory.mktemp("bare")
     jdk = Path(os.environ.get("JAVA_HOME") or Path(shutil.which("javac")).resolve().parents[1])
     run(jdk / "bin/jlink", "--add-modules", JRE_MODULES, "--output", home / "jre")
-    for tool in ("bash", "dirname", "grep", "locale", "mv", "readlink", "zsh"):
+    for tool in ("bash", "dirname", "grep", "mv", "readlink", "zsh"):
         (home / "jre/bin" / tool).symlink_to(shutil.which(tool))
     variables = {"PATH": str(home / "jre/bin"), "HOME": str(home)}
     return {"cwd": home, "env": variables | {"AWS_EC2_METADATA_DISABLED": "true"}}

@@ -27,10 +27,11 @@ import org.duckdb.DuckDBConnection;
 public final class CdsTrainingRun {
   private static final String PIPELINE =
       """
-      input: {schema: {columns: {id: string, amount: int64}}}
+      source: {prefix: input}
+      input: {schema: {columns: {id: string, amount: {type: decimal, precision: 9, scale: 2}}}}
       rules:
         - {code: A, checks: {schema_matches: {mode: strict, columns: {id: string}}}}
-        - {code: B, column: id, checks: {is_unique: true, matches_pattern: '^\\w$', valid_values: [a]}}
+        - {code: B, column: id, checks: {is_unique: true, matches_pattern: '^\\w+\\.?$', valid_values: [a]}}
         - {code: C, column: amount, checks: {not_null: true, valid_range: {min: 0}}}
       dataset_rules: [{code: D, metric: sum, column: amount, min: 0}]
       """;
@@ -39,7 +40,11 @@ public final class CdsTrainingRun {
       """
       defaults:
         roles: {required: id, businessKey: id, eventTime: day}
-        checks: {string_pattern_rate: {column: id, pattern: b}}
+        checks:
+          string_pattern_rate: [{column: id, pattern: 'b\\.$'}]
+          timestamp_coverage: {window: {from: 2020-01-01, to: now}}
+          referential_integrity:
+            - {column: id, references: {table: t, column: id}}
         rules: {code: A, level: warn, column: amount, checks: {valid_range: {min: 0}}}
       """;
 
@@ -61,10 +66,12 @@ public final class CdsTrainingRun {
   private static void checkFiles(Path folder) throws IOException {
     Path pipeline = Files.writeString(folder.resolve("pipeline.yml"), PIPELINE);
     Path text = Files.writeString(folder.resolve("input.csv"), "id,amount\na,1\n");
-    Path parquet = folder.resolve("valid.parquet");
+    Path parquet = Files.createDirectory(folder.resolve("input")).resolve("0.parquet");
     run("validate", "-p", pipeline, "-i", text, "-o", folder);
+    Files.move(folder.resolve("valid.parquet"), parquet);
+    Files.copy(parquet, parquet.resolveSibling("1.parquet"));
     run("validate", "-p", pipeline, "-i", parquet, "-o", folder.resolve("again"));
-    run("schema", "-p", pipeline, "-i", parquet);
+    run("schema", "-p", pipeline);
   }
 
   private static void workOnLake(Path folder) throws IOException, SQLException {
@@ -72,7 +79,7 @@ public final class CdsTrainingRun {
     try (DuckDBConnection loader = DuckDb.inMemory(Map.of())) {
       DuckDb.execute(
           loader,
-          "COPY (SELECT 'a' AS id, -1 AS amount, DATE '2026-01-01' AS day) TO "
+          "COPY (SELECT 'a' AS id, -1.5 AS amount, now() AS loaded, DATE '2026-01-01' AS day) TO "
               + SqlText.literal(table.toString()));
     }
     Files.writeString(Files.createDirectories(folder.resolve("taps")).resolve("c.yml"), CONFIG);

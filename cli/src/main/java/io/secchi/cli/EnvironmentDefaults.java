@@ -37,6 +37,12 @@ record EnvironmentDefaults(Map<String, String> environment) implements IDefaultV
     return option.type() == boolean.class ? flag(value) : value.replace("${", "$${");
   }
 
+  /** Picocli asks for this at each start, and would trace the secrets among the variables. */
+  @Override
+  public String toString() {
+    return "the environment";
+  }
+
   private static String flag(String value) {
     return switch (value.toLowerCase(Locale.ROOT)) {
       case "1", "yes", "on" -> "true";

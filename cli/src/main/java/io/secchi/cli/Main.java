@@ -76,11 +76,12 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] arguments) {
+  /** Runs a command on the standard streams, and returns its exit status. */
+  static int run(String[] arguments) {
     // Not System.out, which would hide a closed pipe or a full disk.
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-    System.exit(run(arguments, System.getenv(), out, err));
+    return run(arguments, System.getenv(), out, err);
   }
 
   /** Runs a command to its end, and returns its exit status. */
@@ -118,6 +119,8 @@ public final class Main {
     String first = arguments.length > 0 ? arguments[0] : "";
     List<Class<?>> named =
         COMMANDS.stream()
+            // An annotation takes a millisecond to read.
+            .filter(type -> type.getSimpleName().regionMatches(true, 0, first, 0, first.length()))
             .filter(type -> type.getAnnotation(Command.class).name().equals(first))
             .toList();
     return withCommands(named.isEmpty() ? COMMANDS : named);

@@ -1,6 +1,7 @@
 package io.secchi.cli;
 
 import io.secchi.catalog.storage.s3.S3Settings;
+import io.secchi.engine.ValidationEngine;
 import io.secchi.engine.duckdb.DuckDbValidationEngine;
 import io.secchi.validate.ValidationRequest;
 import io.secchi.validate.ValidationSummary;
@@ -63,8 +64,10 @@ final class ValidateCommand extends Subcommand implements Callable<Integer> {
             mode,
             statistics == Statistics.TRUSTED);
     Consumer<String> warnings = warning -> RunPrinter.warn(err(), "warning: " + warning);
-    ValidationSummary summary = new Validator(request, warnings).run(DuckDbValidationEngine::new);
-    summary.lines().forEach(out()::println);
-    return summary.passed() ? 0 : PipelineFileOptions.FAILED;
+    try (ValidationEngine engine = new DuckDbValidationEngine()) {
+      ValidationSummary summary = new Validator(request, warnings).run(engine);
+      summary.lines().forEach(out()::println);
+      return summary.passed() ? 0 : PipelineFileOptions.FAILED;
+    }
   }
 }

@@ -70,7 +70,7 @@ class MeasureCommandsTest extends CommandTestBase {
 
   @Test
   void aKilledWatchLeavesAReadableLake() throws Exception {
-    List<String> command = TestJvm.command(Main.class, scratch);
+    List<String> command = TestJvm.command(EntryPoint.class, scratch);
     command.addAll(
         List.of(
             "measure",

@@ -14,9 +14,14 @@ import java.util.stream.Stream;
 final class EnclosingTables {
   static final String STREAM = "Spark streaming";
 
-  /** The tables of a warehouse share the folders above them, and each look is a request. */
-  private static final Cache<String, Optional<String>> REMOTE =
-      CacheBuilder.newBuilder().maximumSize(1000).expireAfterWrite(Duration.ofMinutes(1)).build();
+  /**
+   * The tables of a warehouse share the folders above them, and each look is a request. The cache
+   * has a class of its own since a process's first one searches every jar for a logger.
+   */
+  private static final class Remote {
+    static final Cache<String, Optional<String>> KINDS =
+        CacheBuilder.newBuilder().maximumSize(1000).expireAfterWrite(Duration.ofMinutes(1)).build();
+  }
 
   private EnclosingTables() {}
 
@@ -30,7 +35,7 @@ final class EnclosingTables {
       Optional<String> kind =
           isLocal
               ? kindOf(above)
-              : REMOTE.asMap().computeIfAbsent(above.toString(), unused -> kindOf(above));
+              : Remote.KINDS.asMap().computeIfAbsent(above.toString(), unused -> kindOf(above));
       if (kind.isPresent()) {
         throw SecchiException.invalid(
             "%s lies inside the %s table %s, whose log alone says which rows count. Measure that table."

@@ -19,7 +19,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -31,10 +30,10 @@ public record Validator(ValidationRequest request, Consumer<String> warnings) {
   /**
    * Judges the input, and writes the outputs.
    *
-   * @param engines asked once the pipeline and the input's columns have been read
+   * @param engine stays the caller's to close
    * @throws SecchiException if there is no verdict, and then no manifest is left
    */
-  public ValidationSummary run(Supplier<ValidationEngine> engines) {
+  public ValidationSummary run(ValidationEngine engine) {
     OutputFolder folder = new OutputFolder(request.output());
     try {
       folder.spare(new LocalPath(request.pipeline()));
@@ -58,7 +57,7 @@ public record Validator(ValidationRequest request, Consumer<String> warnings) {
         for (PartlyMissingColumn gap : input.unreportedMissing(pipeline.referenced().columns())) {
           warnings.accept(gap.describe() + " The rules read it as NULL in that file.");
         }
-        ValidationSummary summary = judge(pipeline, input, engines, folder);
+        ValidationSummary summary = judge(pipeline, input, engine, folder);
         folder.complete(summary, files);
         return summary;
       }
@@ -69,13 +68,9 @@ public record Validator(ValidationRequest request, Consumer<String> warnings) {
   }
 
   private ValidationSummary judge(
-      Pipeline pipeline,
-      ValidationInput input,
-      Supplier<ValidationEngine> engines,
-      OutputFolder folder) {
+      Pipeline pipeline, ValidationInput input, ValidationEngine engine, OutputFolder folder) {
     Instant now = Instant.now();
-    try (ValidationEngine engine = engines.get();
-        ValidationBatch batch = input.open(engine);
+    try (ValidationBatch batch = input.open(engine);
         ReferenceFiles references = new ReferenceFiles(pipeline, input, engine, warnings)) {
       return SchemaChangedException.retrying(
           () -> {

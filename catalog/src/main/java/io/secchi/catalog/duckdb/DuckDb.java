@@ -12,6 +12,7 @@ import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Opens DuckDB databases that work in UTC and never fetch an extension. */
 public final class DuckDb {
@@ -24,6 +25,17 @@ public final class DuckDb {
   private static @Nullable DuckDBConnection shared;
 
   private DuckDb() {}
+
+  /**
+   * Loads the native library ahead of its first use. Only that use fails if this cannot be done.
+   */
+  public static void loadLibrary() {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException | LinkageError e) {
+      LoggerFactory.getLogger(DuckDb.class).debug("Cannot load DuckDB", e);
+    }
+  }
 
   /** A new, empty database that lives as long as its connections. */
   public static DuckDBConnection inMemory(Map<String, String> settings) throws SQLException {
@@ -86,6 +98,8 @@ public final class DuckDb {
 
   private static DuckDBConnection open(String location, Map<String, String> settings)
       throws SQLException {
+    // Waits for a thread that is loading it, which sets up the driver's classes in another order.
+    loadLibrary();
     Properties properties = new Properties();
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");

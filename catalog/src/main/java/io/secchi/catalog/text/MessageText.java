@@ -12,7 +12,7 @@ public final class MessageText {
   private MessageText() {}
 
   public static String count(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
+    return String.format(Locale.US, "%,d", count);
   }
 
   /** "1 row", "1,200 rows". */
