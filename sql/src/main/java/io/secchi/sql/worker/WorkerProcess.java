@@ -144,9 +144,9 @@ final class WorkerProcess {
     if (Runtime.version().feature() >= 23) {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }
-    // The launcher's archive of classes, which shortens the start.
+    // The launcher's archive of classes shortens the start. It fits only the same boot class path.
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(flag -> flag.startsWith("-XX:SharedArchiveFile="))
+        .filter(flag -> flag.matches("(-XX:SharedArchiveFile=|-Xbootclasspath/a:).*"))
         .forEach(command::add);
     command.addAll(
         List.of(
