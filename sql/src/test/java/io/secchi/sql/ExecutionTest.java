@@ -79,7 +79,7 @@ class ExecutionTest extends LakeTestBase {
       secchi.engine.warmUp();
 
       assertThatThrownBy(
-              () -> secchi.rows("SELECT levenshtein(repeat('a', 25000), repeat('b', 25000))"))
+              () -> secchi.rows("SELECT levenshtein(repeat('a', 18000), repeat('b', 18000))"))
           .hasMessage(
               "The query was being planned past the time limit of 0.3 s. Simplify it, or raise --query-timeout.");
 

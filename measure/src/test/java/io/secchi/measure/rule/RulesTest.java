@@ -27,7 +27,7 @@ class RulesTest extends MeasureTestBase {
             + values
             + " AS l)");
     lake.configure(
-        "rules: [{code: all, column: v, %1$s}, {code: these, column: v, filter: 'n IN (%2$s)', %1$s}]"
+        "profile: false, rules: [{code: all, column: v, %1$s}, {code: these, column: v, filter: 'n IN (%2$s)', %1$s}]"
             .formatted(rule, failing));
 
     TableResult.Measured table = lake.measure();
