@@ -3,9 +3,11 @@ package io.secchi.server.transport;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -22,6 +24,12 @@ import java.util.logging.Logger;
 /** A gRPC server on one address. */
 public final class GrpcEndpoint {
   private static final int MAX_HEADER_BYTES = 64 << 10;
+
+  /**
+   * How much one write to a socket may take. Netty's 64 KiB cost a large result many system calls.
+   */
+  private static final int WRITE_BYTES = 512 << 10;
+
   private static final long HANDSHAKE_SECONDS = 10;
 
   /** A client that does not answer a ping has vanished, and its calls end with its connection. */
@@ -61,6 +69,9 @@ public final class GrpcEndpoint {
             .bossEventLoopGroup(acceptor)
             .workerEventLoopGroup(workers)
             .channelFactory(this::listeningChannel)
+            .withChildOption(
+                ChannelOption.WRITE_BUFFER_WATER_MARK,
+                new WriteBufferWaterMark(WRITE_BYTES / 2, WRITE_BYTES))
             .addStreamTracerFactory(CallLimiter.RESETTABLE)
             .maxInboundMetadataSize(MAX_HEADER_BYTES)
             .keepAliveTime(PING_SECONDS, TimeUnit.SECONDS)
@@ -98,7 +109,7 @@ public final class GrpcEndpoint {
 
   private ServerChannel listeningChannel() {
     ServerChannel channel = new NioServerSocketChannel();
-    channel.pipeline().addLast(connections);
+    channel.pipeline().addLast(connections, CompositeBufferSplitter.INSTALLER);
     return channel;
   }
 
