@@ -1,6 +1,7 @@
 """What the benchmarks of the server share: its main question, and the ways to get an answer."""
 
 import contextlib
+import itertools
 import statistics
 import sys
 from collections.abc import Iterator
@@ -13,9 +14,10 @@ from pyarrow import flight
 
 from bench.harness import ROOT, Server, Settings, listening, seconds
 
-_FAILING = """
-    SELECT connector, table_name, check_id, observed, threshold, captured_at
-    FROM {newest}
+_COLUMNS = ("connector", "table_name", "check_id", "observed", "threshold", "captured_at")
+_FAILING = f"""
+    SELECT {", ".join(_COLUMNS)}
+    FROM {{newest}}
     WHERE check_status = 'FAIL'
     ORDER BY connector, table_name, check_id
 """
@@ -26,6 +28,23 @@ def afresh(sql: str) -> str:
     """The same question in a form that reads the clock, so that Secchi cannot recall its answer."""
     joiner = "AND" if "WHERE" in sql else "WHERE"
     return sql.replace("ORDER BY", f"{joiner} now() IS NOT NULL ORDER BY")
+
+
+def never_seen(number: int) -> str:
+    """The same question, in a text of its own for each number.
+
+    The names of the table and of the result's columns differ, and so does the order of the
+    conditions. So no two have the same syntax tree, even without their constants.
+    """
+    t = f"checks_{number}"
+    columns = ", ".join(f"{t}.{column} AS {column}_{number}" for column in _COLUMNS)
+    conditions = [f"{t}.check_status = 'FAIL'", f"{t}.rows_checked > {-1 - number}"]
+    return f"""
+        SELECT {columns}
+        FROM summary.quality_checks AS {t}
+        WHERE {" AND ".join(conditions[::-1] if number % 2 else conditions)}
+        ORDER BY {t}.connector, {t}.table_name, {t}.check_id
+    """
 
 
 def literal(text: object) -> str:
@@ -108,8 +127,11 @@ class Latency:
     p99: float
 
 
-def latency(client: flight.FlightClient, times: int, sql: str = FAILING) -> Latency:
-    """How long the failing checks take, when asked for again as soon as they have come."""
-    durations = seconds(lambda: ask(client, sql), times)
+def latency(
+    client: flight.FlightClient, times: int, sql: str | Iterator[str] = FAILING
+) -> Latency:
+    """How long one text takes, or each of several, when sent as soon as the last is answered."""
+    texts = itertools.repeat(sql) if isinstance(sql, str) else sql
+    durations = seconds(lambda: ask(client, next(texts)), times)
     p99 = statistics.quantiles(durations, n=100, method="inclusive")[-1]
     return Latency(statistics.median(durations), p99)

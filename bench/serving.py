@@ -4,6 +4,7 @@ A server's time is that of `asking.ask` in this process. DuckDB's is that of a q
 process, up to an Arrow table. The bare server is handed each table's newest run ready made.
 """
 
+import itertools
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -47,30 +48,37 @@ def run(settings: Settings) -> Iterator[Figure]:
         require_same_rows(ask(ours, FAILING), ask(theirs, FAILING))
         # Java compiles a method fully only after thousands of calls.
         latency(ours, 5 if settings.quick else 3000)
+        new_texts = map(asking.never_seen, itertools.count())
+        latency(ours, 5 if settings.quick else 6000, new_texts)
         latency(theirs, 5 if settings.quick else 100)
         yield from against_the_bare_server(settings, ours, theirs)
         yield from current_state(settings, ours)
         yield from one_history(settings, lake, ours)
         yield from many_clients(settings, secchi, bare, len(ask(theirs, FAILING)))
-        yield from against_the_files(settings, lake, ours)
+        yield from against_the_files(settings, lake, ours, new_texts)
         yield Figure("Peak resident memory", secchi.peak_memory_gib(), "GiB", at_most=1)
 
 
 def against_the_files(
-    settings: Settings, lake: Path, client: flight.FlightClient
+    settings: Settings, lake: Path, client: flight.FlightClient, new_texts: Iterator[str]
 ) -> Iterator[Figure]:
     """DuckDB keeps its connection, and so whatever it caches, from turn to turn."""
     turns, times = (1, 5) if settings.quick else (3, 200)
     sql = asking.failing_in(asking.files(lake))
-    ours, theirs = [], []
+    new, repeated, theirs = [], [], []
     with asking.connect_duckdb() as db:
         for _ in range(turns):
             peer = timed(lambda: db.sql(sql).to_arrow_table())
             require_same_rows(ask(client, FAILING), peer.answer)
+            renamed = ask(client, next(new_texts)).rename_columns(peer.answer.column_names)
+            require_same_rows(renamed, peer.answer)
             theirs.append(peer.seconds)
-            ours.append(latency(client, times).median)
+            new.append(latency(client, times, new_texts).median)
+            repeated.append(latency(client, times).median)
     yield median("Failing checks, DuckDB over the files", theirs)
-    yield ratio("  Secchi is faster by", theirs, ours, at_least=1000)
+    yield median("  Secchi, in a text that it has never seen", new)
+    yield ratio("  Secchi is faster by", theirs, new, at_least=1000)
+    yield ratio("  and from its result cache by", theirs, repeated)
 
 
 def against_the_bare_server(
@@ -92,7 +100,7 @@ def against_the_bare_server(
     ours, theirs = ([turn.median for turn in side] for side in zip(*pairs, strict=True))
     yield median("The same when Secchi must run it, median", ours)
     yield median("  the bare server", theirs)
-    yield ratio("  Secchi against it", ours, theirs)
+    yield ratio("  Secchi against it", ours, theirs, at_most=1.3)
 
 
 def current_state(settings: Settings, client: flight.FlightClient) -> Iterator[Figure]:

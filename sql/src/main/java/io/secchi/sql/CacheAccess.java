@@ -38,6 +38,10 @@ record CacheAccess(SidecarCache cache, boolean preload) {
     return compile.apply(wholeCatalog(deadline));
   }
 
+  boolean holds(Set<ScanDependency> dependencies) {
+    return cache.holds(dependencies);
+  }
+
   Catalog wholeCatalog(QueryDeadline deadline) {
     return loaded(deadline, () -> cache.catalog(deadline.cancellation()));
   }

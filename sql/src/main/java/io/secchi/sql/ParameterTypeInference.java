@@ -1,7 +1,7 @@
 package io.secchi.sql;
 
 import io.secchi.catalog.table.ColumnType;
-import io.secchi.sql.run.CompiledQuery;
+import io.secchi.sql.plan.QueryPlan;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,11 +29,11 @@ final class ParameterTypeInference {
    * The declarations to try, the likeliest first. DuckDB is asked first and then the plan, since
    * DuckDB gives up at the first parameter that it cannot type.
    */
-  static List<Schema> candidates(List<String> names, CompiledQuery query, List<String> inDuckDb) {
+  static List<Schema> candidates(List<String> names, QueryPlan plan, List<String> inDuckDb) {
     List<Optional<ArrowType>> known = new ArrayList<>();
     for (int index = 0; index < names.size(); index++) {
       Optional<ArrowType> planned =
-          Optional.ofNullable(query.plan().parameterTypes().get(index))
+          Optional.ofNullable(plan.parameterTypes().get(index))
               .flatMap(type -> declared(type.sqlName()));
       known.add(declared(inDuckDb.get(index)).or(() -> planned));
     }

@@ -9,6 +9,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.sql.cache.AccessControlledViews;
 import io.secchi.sql.plan.Planner;
+import io.secchi.sql.plan.QueryPlan;
+import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.request.Session;
@@ -23,6 +25,7 @@ import io.secchi.sql.syntax.DuckDbParser;
 import io.secchi.sql.syntax.Macros;
 import io.secchi.sql.syntax.ParsedStatement;
 import io.secchi.sql.syntax.PivotValues;
+import io.secchi.sql.syntax.PrintedQuery;
 import io.secchi.sql.syntax.ResolvedQuery;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -87,15 +91,14 @@ final class QueryCompiler implements AutoCloseable {
   }
 
   CompiledQuery compile(Query query, PivotValues pivots, Session session, Catalog catalog) {
-    Catalog visible = catalog.visibleTo(session.grants());
     CompiledQuery result =
         compile(
             query.sql(),
-            statement ->
+            (statement, visible) ->
                 statement.resolve(query.argumentRows(), pivots, visible, session.settings()),
             pivots,
             session,
-            visible);
+            catalog);
     compiled.put(new Key(query, pivots, session, catalog), result);
     return result;
   }
@@ -107,13 +110,12 @@ final class QueryCompiler implements AutoCloseable {
 
   /** The query with its parameters still open, as far as that can be compiled. */
   CompiledQuery compileUnbound(String sql, Session session, Catalog catalog) {
-    Catalog visible = catalog.visibleTo(session.grants());
     return compile(
         sql,
-        statement -> statement.resolveUnbound(visible, session.settings()),
+        (statement, visible) -> statement.resolveUnbound(visible, session.settings()),
         PivotValues.NONE,
         session,
-        visible);
+        catalog);
   }
 
   /** DuckDB's own spelling of a time zone. */
@@ -122,13 +124,13 @@ final class QueryCompiler implements AutoCloseable {
   }
 
   /** A query whose rows say how another is answered. */
-  static Query explain(CompiledQuery query) {
-    Set<ScanDependency> needs = query.plan().dependencies();
+  static Query explain(CompiledQuery query, QueryPlan plan) {
+    Set<ScanDependency> needs = plan.dependencies();
     String listed = needs.stream().map(ScanDependency::toString).collect(joining("\n"));
     return Query.of(
         "FROM (VALUES ('plan', %s), ('needs', %s), ('sql', %s)) AS parts(explain_key, explain_value)"
             .formatted(
-                SqlText.literal(query.plan().text()),
+                SqlText.literal(plan.text()),
                 SqlText.literal(needs.isEmpty() ? "no sidecars" : listed),
                 SqlText.literal(query.printed().sql())));
   }
@@ -142,20 +144,20 @@ final class QueryCompiler implements AutoCloseable {
     return ENTRY_BYTES
         + key.query().sql().length()
         + query.printed().bytes()
-        + query.plan().text().length()
         + query.setUp().stream().mapToInt(String::length).sum();
   }
 
   private CompiledQuery compile(
       String sql,
-      Function<ParsedStatement, ResolvedQuery> resolve,
+      BiFunction<ParsedStatement, Catalog, ResolvedQuery> resolve,
       PivotValues pivots,
       Session session,
-      Catalog visible) {
+      Catalog catalog) {
     return parser.workOn(
         () -> {
+          Catalog visible = catalog.visibleTo(session.grants());
           ParsedStatement statement = ParsedStatement.parse(sql, parser, limits);
-          ResolvedQuery query = resolve.apply(statement);
+          ResolvedQuery query = resolve.apply(statement, visible);
           Map<CatalogTable, AccessControlledViews.Subquery> subqueries =
               query.tables().stream()
                   .collect(toMap(table -> table, table -> views.of(table, session.viewer())));
@@ -168,12 +170,45 @@ final class QueryCompiler implements AutoCloseable {
               statement.isExplain(),
               query.findsPivotValues(),
               List.copyOf(setUp),
-              query.print(
-                  statement.source(), parser, table -> requireNonNull(subqueries.get(table)).sql()),
+              rewrite(statement, query, subqueries),
               query.tables(),
-              Planner.plan(query).onlyOf(session.grants().connectors()),
+              Planner.wholeTables(query, session.grants().connectors()),
+              () -> plan(sql, resolve, session.grants(), catalog),
+              query.scansTable(),
               query.isRepeatable(),
               BoundedQueries.isBounded(query));
+        });
+  }
+
+  /**
+   * A query that hides nothing and names only what the cache has under the same name needs no
+   * rewriting.
+   */
+  private PrintedQuery rewrite(
+      ParsedStatement statement,
+      ResolvedQuery query,
+      Map<CatalogTable, AccessControlledViews.Subquery> subqueries) {
+    Function<CatalogTable, String> rows = table -> requireNonNull(subqueries.get(table)).sql();
+    query.requireRoom(parser, rows);
+    boolean readsAlike =
+        query.meansTheSameToDuckDb()
+            && subqueries.values().stream()
+                .allMatch(AccessControlledViews.Subquery::isUnderOwnName);
+    Optional<PrintedQuery> verbatim = readsAlike ? statement.verbatim(query) : Optional.empty();
+    return verbatim.orElseGet(() -> query.print(statement.source(), parser, rows));
+  }
+
+  /** Parses the text again, since few queries need a plan and a tree is too large to keep. */
+  private QueryPlan plan(
+      String sql,
+      BiFunction<ParsedStatement, Catalog, ResolvedQuery> resolve,
+      Grants grants,
+      Catalog catalog) {
+    return parser.workOn(
+        () -> {
+          ParsedStatement statement = ParsedStatement.parse(sql, parser, limits);
+          return Planner.plan(resolve.apply(statement, catalog.visibleTo(grants)))
+              .onlyOf(grants.connectors());
         });
   }
 

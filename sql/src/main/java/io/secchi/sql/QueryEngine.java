@@ -6,6 +6,7 @@ import io.secchi.catalog.lake.LakeFolder;
 import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.cache.LoadProgress;
 import io.secchi.sql.cache.SidecarCache;
+import io.secchi.sql.plan.QueryPlan;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.FinishedQuery;
 import io.secchi.sql.request.Query;
@@ -32,6 +33,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
@@ -157,17 +159,28 @@ public final class QueryEngine implements AutoCloseable {
           }
           CompiledQuery compiled = preparer.compile(query, session, deadline);
           ResultSchema shape = preparer.shapeOf(compiled, session, deadline);
-          return access.attempt(
+          return preparer.withDependencies(
               compiled,
-              shape.prefixLength(),
-              compiled.plan().dependencies(),
               deadline,
-              database ->
-                  new QueryResult(
-                      shape.schema(),
-                      answer(database, compiled, shape, session, resultMemory, deadline),
-                      failure -> access.explain(failure, database, compiled, shape.prefixLength()),
-                      entry));
+              needs ->
+                  access.attempt(
+                      compiled,
+                      shape.prefixLength(),
+                      needs,
+                      deadline,
+                      database ->
+                          new QueryResult(
+                              shape.schema(),
+                              answer(
+                                  new QueryRunner.Context(database, compiled, deadline),
+                                  compiled,
+                                  shape,
+                                  needs,
+                                  session,
+                                  resultMemory),
+                              failure ->
+                                  access.explain(failure, database, compiled, shape.prefixLength()),
+                              entry)));
         });
   }
 
@@ -176,11 +189,11 @@ public final class QueryEngine implements AutoCloseable {
     Query typical =
         Query.of(
             "SELECT connector, count(*) FROM summary.quality_checks WHERE check_status = 'FAIL' GROUP BY 1 ORDER BY 2");
-    ResultSchema unused =
-        preparer.shapeOf(
-            typical,
-            Session.DEFAULT,
-            scheduler.deadline(WARM_UP_TIME, Session.DEFAULT.client(), new Cancellation()));
+    QueryDeadline deadline =
+        scheduler.deadline(WARM_UP_TIME, Session.DEFAULT.client(), new Cancellation());
+    CompiledQuery compiled = preparer.compile(typical, Session.DEFAULT, deadline);
+    ResultSchema unusedShape = preparer.shapeOf(compiled, Session.DEFAULT, deadline);
+    QueryPlan unusedPlan = preparer.plan(compiled, deadline);
   }
 
   /**
@@ -263,21 +276,22 @@ public final class QueryEngine implements AutoCloseable {
   }
 
   private BatchStream answer(
-      CacheDatabase database,
+      QueryRunner.Context context,
       CompiledQuery query,
       ResultSchema shape,
+      Set<ScanDependency> dependencies,
       Session session,
-      BufferAllocator resultMemory,
-      QueryDeadline deadline)
+      BufferAllocator resultMemory)
       throws SQLException, IOException {
+    CacheDatabase database = context.database();
     List<ScanDependency> complete =
         settings.skipUnreadable() || session.skipUnreadable()
             ? List.of()
-            : query.requiredDependencies();
+            : dependencies.stream().filter(ScanDependency::complete).toList();
     Optional<CacheDatabase.Snapshot> snapshot =
         database.snapshot().filter(unused -> query.isRepeatable());
     ResultCache.Key key = new ResultCache.Key(shape.sql(), query.setUp(), complete);
-    deadline.cancellation().throwIfCancelled();
+    context.deadline().cancellation().throwIfCancelled();
     Optional<BatchStream> known =
         snapshot.flatMap(rows -> resultCache.get(key, rows, resultMemory));
     if (known.isPresent()) {
@@ -291,12 +305,7 @@ public final class QueryEngine implements AutoCloseable {
       execution =
           runners
               .toRun(query, shape, session)
-              .start(
-                  new QueryRunner.Context(database, query, deadline),
-                  shape,
-                  complete,
-                  session.grants(),
-                  resultMemory);
+              .start(context, shape, complete, session.grants(), resultMemory);
     } catch (SecchiException e) {
       // Why a sidecar cannot be read may be a value in it.
       if (e.category() == SecchiException.Category.UNREADABLE && !session.grants().values()) {

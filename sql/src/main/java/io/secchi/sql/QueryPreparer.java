@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.QueryEngine.Description;
+import io.secchi.sql.plan.QueryPlan;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.QueryArgument;
 import io.secchi.sql.request.Session;
@@ -14,6 +15,7 @@ import io.secchi.sql.run.QueryRunner;
 import io.secchi.sql.run.QueryScheduler;
 import io.secchi.sql.run.ResultSchema;
 import io.secchi.sql.schema.Catalog;
+import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.syntax.PivotValues;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -46,6 +48,10 @@ final class QueryPreparer {
 
   /** A shape lives as long as the compiler remembers its query. */
   private final Cache<CompiledQuery, Map<Session.TypeSet, ResultSchema>> shapes =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+  /** So does what its plan depends on. */
+  private final Cache<CompiledQuery, Set<ScanDependency>> planned =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   QueryPreparer(
@@ -83,7 +89,8 @@ final class QueryPreparer {
             deadline,
             (runner, context) ->
                 runner.parameterTypes(context, unbound.printed().sql(), names.size()));
-    List<Schema> candidates = ParameterTypeInference.candidates(names, unbound, types);
+    List<Schema> candidates =
+        ParameterTypeInference.candidates(names, plan(unbound, deadline), types);
     for (Schema parameters : candidates) {
       List<QueryArgument> samples =
           parameters.getFields().stream()
@@ -110,7 +117,7 @@ final class QueryPreparer {
     }
     // A query that DuckDB would refuse has no plan worth showing.
     ResultSchema unused = shapeOf(compiled, session, deadline);
-    return compile(QueryCompiler.explain(compiled), session, deadline);
+    return compile(QueryCompiler.explain(compiled, plan(compiled, deadline)), session, deadline);
   }
 
   ResultSchema shapeOf(Query query, Session session, QueryDeadline deadline) {
@@ -132,6 +139,34 @@ final class QueryPreparer {
       known.put(session.types(), shape);
     }
     return shape;
+  }
+
+  QueryPlan plan(CompiledQuery query, QueryDeadline deadline) {
+    return scheduler.plan(deadline, query.planner());
+  }
+
+  /**
+   * Starts {@code reading} with the sidecars that a query depends on. Calcite is asked which those
+   * are only if it matters: when some sidecars of the query's tables are not loaded, or unreadable.
+   */
+  <T> T withDependencies(
+      CompiledQuery query, QueryDeadline deadline, Function<Set<ScanDependency>, T> reading) {
+    Set<ScanDependency> dependencies = planned.getIfPresent(query);
+    if (dependencies != null) {
+      return reading.apply(dependencies);
+    }
+    if (cache.holds(query.wholeTables())) {
+      try {
+        return reading.apply(query.wholeTables());
+      } catch (SecchiException e) {
+        if (e.category() != SecchiException.Category.UNREADABLE) {
+          throw e;
+        }
+      }
+    }
+    dependencies = plan(query, deadline).dependencies();
+    planned.put(query, dependencies);
+    return reading.apply(dependencies);
   }
 
   /** DuckDB compares no nanoseconds with the catalog's timestamps, which have microseconds. */
@@ -174,11 +209,7 @@ final class QueryPreparer {
   /** Whether the files behind them are all readable is checked when the pivot itself runs. */
   private List<String> pivotValues(CompiledQuery finding, Session session, QueryDeadline deadline) {
     ResultSchema shape = shapeOf(finding, session, deadline);
-    return cache.attempt(
-        finding,
-        shape.prefixLength(),
-        finding.plan().dependencies(),
-        deadline,
+    CacheAccess.Attempt<List<String>> read =
         database -> {
           QueryRunner.Context context = new QueryRunner.Context(database, finding, deadline);
           try (BatchStream batches =
@@ -187,7 +218,11 @@ final class QueryPreparer {
                   .start(context, shape, List.of(), session.grants(), memory)) {
             return texts(batches, shape.schema());
           }
-        });
+        };
+    return withDependencies(
+        finding,
+        deadline,
+        needs -> cache.attempt(finding, shape.prefixLength(), needs, deadline, read));
   }
 
   /** All values of a result that has one column, of text without NULLs. */

@@ -113,7 +113,8 @@ final class ExampleLake implements AutoCloseable {
   QueryPlan plan(String sql) {
     return compiler
         .compile(Query.of(sql), PivotValues.NONE, Session.DEFAULT, secchi.catalog())
-        .plan();
+        .planner()
+        .get();
   }
 
   @Override

@@ -47,6 +47,8 @@ class GeneratedQueriesTest {
       return;
     }
     assertThat(example.secchi.answer(sql).sorted()).isEqualTo(expected.sorted());
+    // A semicolon keeps a text from running as it was typed.
+    assertThat(example.secchi.answer("/* ; */ " + sql).sorted()).isEqualTo(expected.sorted());
     Statistics.collect(true);
     Statistics.coverage(answered -> answered.check(true).percentage(share -> share > 70));
   }

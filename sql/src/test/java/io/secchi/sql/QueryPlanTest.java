@@ -1,6 +1,7 @@
 package io.secchi.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.secchi.sql.plan.QueryPlan;
 import io.secchi.sql.schema.ScanDependency;
@@ -8,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Calcite learns from a query. */
 class QueryPlanTest extends ExampleLakeTestBase {
@@ -62,8 +64,24 @@ class QueryPlanTest extends ExampleLakeTestBase {
         .contains("LogicalTableScan(table=[[history, checks]])");
     assertThat(rows.get(1)).isEqualTo("needs checks of all tables in connectors [zoom]");
     assertThat(rows.get(2))
+        .endsWith("SELECT count(*) FROM history.checks WHERE connector = 'zoom'");
+    assertThat(secchi.rows("EXPLAIN SELECT count(*) FROM zoom.users__checks").get(2))
         .startsWith("sql SELECT count_star() FROM (SELECT connector")
         .contains("providers_quality.\"cache\".history_checks");
+  }
+
+  @Test
+  void theCachesRowNumbersAreNoColumn() {
+    assertThatThrownBy(() -> secchi.rows("SELECT t.RowId FROM summary.table_stats t"))
+        .hasMessageContaining("There is no column \"RowId\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", ";", " ;;\n", " -- the end", " -- the end;", "; -- the end", " /*\u00a0*/"})
+  void aTextMayEndInAnyWayThoughItsColumnsNeedCasts(String ending) {
+    assertThat(secchi.rows("SELECT '101'::BIT, {n: count(*)} FROM summary.table_stats" + ending))
+        .containsExactly("101 {\"n\":5}");
   }
 
   @Test

@@ -37,8 +37,9 @@ public final class AccessControlledViews {
    * A query for a table's rows.
    *
    * @param setUp a statement that the connection must have run. It is no user's to see.
+   * @param isUnderOwnName whether DuckDB finds the same rows under the table's own schema and name
    */
-  public record Subquery(String sql, Optional<String> setUp) {}
+  public record Subquery(String sql, Optional<String> setUp, boolean isUnderOwnName) {}
 
   private static final int KEY_BYTES = 32;
 
@@ -59,7 +60,8 @@ public final class AccessControlledViews {
     boolean whole =
         table.source() == Fixed.QUERIES ? viewer.grants().admin() : !viewer.grants().isRestricted();
     if (whole) {
-      return new Subquery(CacheTables.query(table), Optional.empty());
+      return new Subquery(
+          CacheTables.query(table), Optional.empty(), CacheTables.isUnderOwnName(table));
     }
     String rows = visible(table, viewer);
     // Named after its definition, so that equal SQL means equal grants wherever it is remembered.
@@ -68,7 +70,8 @@ public final class AccessControlledViews {
             + SqlText.identifier("visible " + UUID.nameUUIDFromBytes(rows.getBytes(UTF_8)));
     return new Subquery(
         "SELECT * FROM " + view + " OFFSET 0",
-        Optional.of("CREATE TEMPORARY SECURE VIEW IF NOT EXISTS " + view + " AS " + rows));
+        Optional.of("CREATE TEMPORARY SECURE VIEW IF NOT EXISTS " + view + " AS " + rows),
+        false);
   }
 
   private String visible(CatalogTable table, ViewerPermissions viewer) {

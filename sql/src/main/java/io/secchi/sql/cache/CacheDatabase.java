@@ -3,6 +3,7 @@ package io.secchi.sql.cache;
 import io.secchi.catalog.LakeLayout;
 import io.secchi.catalog.LocalFolders;
 import io.secchi.catalog.duckdb.DuckDb;
+import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.catalog.table.Row;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.schema.Catalog;
@@ -39,7 +40,10 @@ public final class CacheDatabase implements AutoCloseable {
   private static final String SPILL = "spill";
   private static final String OF_WORKERS = "workers";
 
+  private static final int IDLE_STATEMENTS = 64;
+
   private final DuckDBConnection root;
+  private final StatementPool statements;
   private final Path folder;
   private final BufferAllocator memory;
 
@@ -53,6 +57,7 @@ public final class CacheDatabase implements AutoCloseable {
 
   private CacheDatabase(DuckDBConnection root, Path folder, BufferAllocator memory) {
     this.root = root;
+    statements = new StatementPool(root, IDLE_STATEMENTS);
     this.folder = folder;
     this.memory = memory;
   }
@@ -118,18 +123,9 @@ public final class CacheDatabase implements AutoCloseable {
     return (DuckDBConnection) root.duplicate();
   }
 
-  /** A connection that has run these statements. */
-  public DuckDBConnection connect(List<String> setUp) throws SQLException {
-    DuckDBConnection connection = connect();
-    try {
-      for (String statement : setUp) {
-        DuckDb.execute(connection, statement);
-      }
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+  /** A connection for one query, which has run the statements of {@code setUp}. */
+  public StatementPool.Lease lease(List<String> setUp, String sql) throws SQLException {
+    return statements.lease(setUp, sql);
   }
 
   /** The state that a query would read now; empty in the moment in which it changes. */
@@ -213,7 +209,9 @@ public final class CacheDatabase implements AutoCloseable {
   public void close() throws SQLException {
     synchronized (filesLock) {
       forgetCopy();
-      root.close();
+      try (root) {
+        statements.close();
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.secchi.sql.cache;
 
 import static io.secchi.catalog.table.ValueVisibility.SHOWN;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.LakeLayout;
@@ -95,6 +96,14 @@ final class CacheTables {
 
   private CacheTables() {}
 
+  /**
+   * Whether the cache has a table's rows under the table's own schema and name, stored or as a
+   * view.
+   */
+  static boolean isUnderOwnName(CatalogTable table) {
+    return List.of(LakeLayout.SUMMARY, LakeLayout.HISTORY).contains(table.schema());
+  }
+
   /** All rows of a catalog table. Every name in the query is fully qualified. */
   static String query(CatalogTable table) {
     if (table.source() instanceof TableRowSource.Export export) {
@@ -130,18 +139,20 @@ final class CacheTables {
   }
 
   static String state(CurrentStateTable table) {
-    return STORED + table.tableName();
+    return ownName(table.schema(), table.tableName());
   }
 
   /** Only kinds that have a summary have this table. */
   static String newest(Kind kind) {
-    return STORED + "newest_" + kind.suffix();
+    return ownName(LakeLayout.SUMMARY, requireNonNull(BuiltInTables.SUMMARIES.get(kind)));
   }
 
   /** The statements that create whatever is missing. They are part of the cache's key. */
   static List<String> storedDefinitions() {
     List<String> statements = new ArrayList<>();
-    statements.add("CREATE SCHEMA IF NOT EXISTS " + LakeLayout.CATALOG + ".cache");
+    for (String schema : List.of("cache", LakeLayout.SUMMARY, LakeLayout.HISTORY)) {
+      statements.add("CREATE SCHEMA IF NOT EXISTS " + LakeLayout.CATALOG + "." + schema);
+    }
     statements.add(create(FILES, FILE_COLUMNS));
     statements.add(create(PROBLEMS, PROBLEM_COLUMNS));
     statements.add(create(SAMPLED, SAMPLED_COLUMNS));
@@ -166,6 +177,18 @@ final class CacheTables {
             + HEALTH
             + " AS "
             + TableHealth.stored(noTables, history(Kind.ANNOTATIONS), PROBLEMS));
+    for (CatalogTable table : BuiltInTables.ALL) {
+      boolean isStored =
+          table.source() instanceof TableRowSource.Newest
+              || table.source() instanceof TableRowSource.State;
+      if (isUnderOwnName(table) && !isStored) {
+        statements.add(
+            "CREATE VIEW IF NOT EXISTS "
+                + ownName(table.schema(), table.name())
+                + " AS "
+                + query(table));
+      }
+    }
     return statements;
   }
 
@@ -174,6 +197,10 @@ final class CacheTables {
         create(QUERIES, QUERY_COLUMNS),
         create(LISTED, LISTED_COLUMNS),
         create(SHAPES, SHAPE_COLUMNS));
+  }
+
+  private static String ownName(String schema, String name) {
+    return LakeLayout.CATALOG + "." + schema + "." + name;
   }
 
   private static String only(TableName table, RowKind kind) {

@@ -167,6 +167,11 @@ public final class SidecarCache implements AutoCloseable {
     }
   }
 
+  /** Whether all that these dependencies cover has been loaded. */
+  public boolean holds(Set<ScanDependency> dependencies) {
+    return state.neverLoaded().stream().noneMatch(folder -> covers(dependencies, folder));
+  }
+
   /** Whether every query could be answered without waiting. */
   public synchronized boolean isLoaded() {
     return !closed && !broken && state.failures() <= 1 && state.neverLoaded().isEmpty();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.catalog.ExceptionText;
 import io.secchi.sql.schema.CatalogTable;
+import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.syntax.ExpandedSizeEstimator;
 import io.secchi.sql.syntax.ResolvedQuery;
 import io.secchi.sql.syntax.SyntaxTrees;
@@ -11,6 +12,7 @@ import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
@@ -97,6 +99,12 @@ public final class Planner {
       LOG.debug("Calcite cannot plan the query", e);
       return unplanned(query, ExceptionText.describe(e));
     }
+  }
+
+  /** What a query needs if none of its filters is looked at. No plan of it needs more. */
+  public static Set<ScanDependency> wholeTables(
+      ResolvedQuery query, Optional<Set<String>> granted) {
+    return unplanned(query, "").onlyOf(granted).dependencies();
   }
 
   private static QueryPlan unplanned(ResolvedQuery query, String reason) {

@@ -9,12 +9,16 @@ import io.secchi.sql.syntax.PrintedQuery;
 import io.secchi.sql.syntax.SqlSource;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * A user's query, ready for DuckDB.
  *
  * @param findsPivotValues whether it is only a step towards that query, whose pivot needs its rows
  * @param setUp the statements that its connection must run first
+ * @param wholeTables the sidecars of all rows of its tables that its user may see
+ * @param planner has Calcite plan it, each time that it is called
+ * @param scansTable whether DuckDB's plan is sure to hold a scan of the cache
  * @param isBounded whether DuckDB's memory limit and interrupt are enough to contain it
  */
 public record CompiledQuery(
@@ -24,12 +28,19 @@ public record CompiledQuery(
     List<String> setUp,
     PrintedQuery printed,
     Set<CatalogTable> tables,
-    QueryPlan plan,
+    Set<ScanDependency> wholeTables,
+    Supplier<QueryPlan> planner,
+    boolean scansTable,
     boolean isRepeatable,
     boolean isBounded) {
-  /** The dependencies that an unreadable file would leave unmet. */
-  public List<ScanDependency> requiredDependencies() {
-    return plan.dependencies().stream().filter(ScanDependency::complete).toList();
+  /**
+   * Whether its prepared statement may wait for another run. DuckDB binds one that scans a table
+   * anew for each run. Of any other it keeps the plan, with its folded constants and its operators'
+   * memory. History is too long for a prepared statement, whose rows DuckDB streams on a single
+   * thread.
+   */
+  public boolean isWorthKeeping() {
+    return scansTable && isBounded && wholeTables.stream().noneMatch(ScanDependency::complete);
   }
 
   public boolean readsSamples() {

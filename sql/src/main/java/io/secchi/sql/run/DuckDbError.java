@@ -27,9 +27,9 @@ public final class DuckDbError {
   private static final Set<String> DAMAGE =
       Set.of("IO", "FATAL", "Serialization", "Data Corruption", "Connection");
 
-  /** To DuckDB every catalog table is a subquery, which it calls a "values list". */
-  private static final Pattern NOT_IN_SUBQUERY =
-      Pattern.compile("Values list \".*\" does not have a column named \"(.*)\"");
+  /** To DuckDB most catalog tables are subqueries, which it calls "values lists". */
+  private static final Pattern NOT_IN_TABLE =
+      Pattern.compile("(?:Values list|Table) \".*\" does not have a column named \"(.*)\"");
 
   private final Exception cause;
   private final JsonNode details;
@@ -99,8 +99,10 @@ public final class DuckDbError {
     if (details.path("error_subtype").asText().equals("COLUMN_NOT_FOUND")) {
       return Optional.of(suggest(details.path("name").asText(), query));
     }
-    Matcher qualified = NOT_IN_SUBQUERY.matcher(message);
-    return qualified.matches() ? Optional.of(suggest(qualified.group(1), query)) : Optional.empty();
+    Matcher qualified = NOT_IN_TABLE.matcher(message);
+    return qualified.lookingAt()
+        ? Optional.of(suggest(qualified.group(1), query))
+        : Optional.empty();
   }
 
   private String suggest(String name, CompiledQuery query) {

@@ -1,39 +1,52 @@
 package io.secchi.sql.run;
 
+import io.grpc.Context;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.schema.ScanDependency;
 import java.io.IOException;
 import java.sql.ParameterMetaData;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Runs queries in this process's DuckDB. */
-public record InProcessRunner(QueryScheduler scheduler, BufferAllocator memory)
-    implements QueryRunner {
+public final class InProcessRunner implements QueryRunner {
+  private final QueryScheduler scheduler;
+  private final ResultDescriber describer;
+
+  public InProcessRunner(QueryScheduler scheduler, BufferAllocator memory) {
+    this.scheduler = scheduler;
+    describer = new ResultDescriber(memory);
+  }
+
   @Override
   public ResultSchema describe(Context context, String sql, Session.TypeSet types)
       throws SQLException, IOException {
-    return prepare(context, connection -> ResultSchema.of(connection, sql, types, memory));
+    return scheduler.prepare(
+        context,
+        sql,
+        lease -> {
+          ResultSchema shape = describer.describe(lease, context.setUp(), sql, types);
+          lease.setReusable(context.keepsStatement() && shape.sql().equals(sql));
+          return shape;
+        });
   }
 
   @Override
   public List<String> parameterTypes(Context context, String sql, int count)
       throws SQLException, IOException {
-    return prepare(
+    return scheduler.prepare(
         context,
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            ParameterMetaData described = statement.getParameterMetaData();
-            List<String> types = new ArrayList<>();
-            for (int number = 1; number <= count; number++) {
-              types.add(described.getParameterTypeName(number));
-            }
-            return types;
+        sql,
+        lease -> {
+          ParameterMetaData described = lease.statement().getParameterMetaData();
+          List<String> types = new ArrayList<>();
+          for (int number = 1; number <= count; number++) {
+            types.add(described.getParameterTypeName(number));
           }
+          return types;
         });
   }
 
@@ -46,8 +59,7 @@ public record InProcessRunner(QueryScheduler scheduler, BufferAllocator memory)
       BufferAllocator resultMemory)
       throws SQLException, IOException {
     QueryExecution execution =
-        new QueryExecution(
-            scheduler.admit(context.database(), context.setUp(), context.deadline()));
+        new QueryExecution(scheduler.admit(context, shape.sql()), context.keepsStatement());
     try {
       execution.start(shape, required, grants, resultMemory);
       return execution;
@@ -55,10 +67,5 @@ public record InProcessRunner(QueryScheduler scheduler, BufferAllocator memory)
       execution.close();
       throw e;
     }
-  }
-
-  private <T> T prepare(Context context, QueryScheduler.Step<T> step)
-      throws SQLException, IOException {
-    return scheduler.prepare(context.database(), context.setUp(), context.deadline(), step);
   }
 }

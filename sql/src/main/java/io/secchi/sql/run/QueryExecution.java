@@ -3,6 +3,7 @@ package io.secchi.sql.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.sql.cache.ProblemRows;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.ScanDependency;
@@ -25,10 +26,12 @@ final class QueryExecution implements BatchStream {
   private static final int BATCH_ROWS = 8192;
 
   private final QueryScheduler.Watch watch;
+  private final boolean keepsStatement;
   private @Nullable ArrowReader batches;
 
   /** Takes over the watch. */
-  QueryExecution(QueryScheduler.Watch watch) {
+  QueryExecution(QueryScheduler.Watch watch, boolean keepsStatement) {
+    this.keepsStatement = keepsStatement;
     this.watch = watch;
   }
 
@@ -41,17 +44,18 @@ final class QueryExecution implements BatchStream {
       throws SQLException, IOException {
     if (!requiredDependencies.isEmpty()) {
       watch.run(
-          connection -> {
+          lease -> {
+            Connection connection = lease.connection();
             connection.setAutoCommit(false);
             ProblemRows.requireReadable(connection, requiredDependencies, grants);
             return connection;
           });
     }
     try {
-      watch.run(connection -> open(connection, shape, memory));
+      watch.run(lease -> open(lease, shape, memory));
     } catch (SQLException e) {
       if (new DuckDbError(e).hasLostItsCause()) {
-        watch.run(connection -> failAgain(connection, shape));
+        watch.run(lease -> failAgain(lease.connection(), shape));
       }
       throw e;
     }
@@ -60,7 +64,7 @@ final class QueryExecution implements BatchStream {
   @Override
   public Optional<ArrowRecordBatch> next() throws SQLException, IOException {
     ArrowReader reader = requireNonNull(batches);
-    return watch.run(unused -> reader.loadNextBatch())
+    return watch.run(lease -> loadNextBatch(lease, reader))
         ? Optional.of(new VectorUnloader(reader.getVectorSchemaRoot()).getRecordBatch())
         : Optional.empty();
   }
@@ -74,11 +78,22 @@ final class QueryExecution implements BatchStream {
     }
   }
 
-  /** The statement is left to the connection, which closes it. */
-  private ArrowReader open(DuckDBConnection connection, ResultSchema shape, BufferAllocator memory)
+  private boolean loadNextBatch(StatementPool.Lease lease, ArrowReader reader)
       throws SQLException, IOException {
+    boolean more = reader.loadNextBatch();
+    lease.setReusable(!more && keepsStatement && lease.connection().getAutoCommit());
+    return more;
+  }
+
+  /** The statement is left to the connection, which closes it. */
+  private ArrowReader open(StatementPool.Lease lease, ResultSchema shape, BufferAllocator memory)
+      throws SQLException, IOException {
+    // Preparing binds a query once more than running it does.
     DuckDBResultSet rows =
-        (DuckDBResultSet) connection.prepareStatement(shape.sql()).executeQuery();
+        (DuckDBResultSet)
+            (keepsStatement
+                ? lease.statement().executeQuery()
+                : lease.connection().createStatement().executeQuery(shape.sql()));
     batches = (ArrowReader) rows.arrowExportStream(memory, BATCH_ROWS);
     if (!shape.matches(batches.getVectorSchemaRoot().getSchema())) {
       throw SecchiException.invalid(

@@ -18,14 +18,16 @@ public interface QueryRunner {
    *
    * @param setUp the statements that its connection must run first
    * @param tables those that it reads
+   * @param keepsStatement whether its prepared statement should wait for another run
    */
   record Context(
       CacheDatabase database,
       List<String> setUp,
       Set<CatalogTable> tables,
+      boolean keepsStatement,
       QueryDeadline deadline) {
     public Context(CacheDatabase database, CompiledQuery query, QueryDeadline deadline) {
-      this(database, query.setUp(), query.tables(), deadline);
+      this(database, query.setUp(), query.tables(), query.isWorthKeeping(), deadline);
     }
   }
 

@@ -3,13 +3,12 @@ package io.secchi.sql.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.DaemonThreads;
-import io.secchi.sql.cache.CacheDatabase;
+import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.QueryLimits;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -18,7 +17,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBConnection;
 
 /** Admits queries, and stops those that are cancelled or out of time. */
 public final class QueryScheduler implements AutoCloseable {
@@ -63,10 +61,10 @@ public final class QueryScheduler implements AutoCloseable {
   }
 
   /** Has DuckDB prepare a query. If that is given up, it keeps its slot until it really ends. */
-  public <T> T prepare(
-      CacheDatabase database, List<String> setUp, QueryDeadline deadline, Step<T> step)
+  public <T> T prepare(QueryRunner.Context context, String sql, Step<T> step)
       throws SQLException, IOException {
-    Watch watch = admit(database, setUp, deadline);
+    QueryDeadline deadline = context.deadline();
+    Watch watch = admit(context, sql);
     try (QueryDeadline.Span unused = deadline.start(QueryDeadline.Phase.PLANNING)) {
       return UninterruptibleWork.call(
           () -> {
@@ -84,14 +82,13 @@ public final class QueryScheduler implements AutoCloseable {
   }
 
   /**
-   * Waits for a slot, connects, and runs the statements of {@code setUp}. The caller closes the
-   * result to give slot and connection back.
+   * Waits for a slot, and leases a connection for {@code sql}. The caller closes the result to give
+   * both back.
    */
-  public Watch admit(CacheDatabase database, List<String> setUp, QueryDeadline deadline)
-      throws SQLException {
-    Slot slot = acquire(slots, deadline);
+  public Watch admit(QueryRunner.Context context, String sql) throws SQLException {
+    Slot slot = acquire(slots, context.deadline());
     try {
-      return new Watch(database.connect(setUp), slot, deadline);
+      return new Watch(context.database().lease(context.setUp(), sql), slot, context.deadline());
     } catch (SQLException | RuntimeException e) {
       slot.close();
       throw e;
@@ -138,7 +135,7 @@ public final class QueryScheduler implements AutoCloseable {
     clocks.forEach(QueryDeadline::enforce);
     for (Watch watch : watched) {
       if (watch.cancellation.isCancelled()) {
-        ConnectionInterrupter.send(watch.connection);
+        watch.interrupt();
       }
     }
   }
@@ -146,23 +143,23 @@ public final class QueryScheduler implements AutoCloseable {
   /** Work inside DuckDB. */
   @FunctionalInterface
   public interface Step<T> {
-    T run(DuckDBConnection connection) throws SQLException, IOException;
+    T run(StatementPool.Lease lease) throws SQLException, IOException;
   }
 
   /** One query's slot and connection. */
   public final class Watch implements AutoCloseable {
-    private final DuckDBConnection connection;
+    private final StatementPool.Lease lease;
     private final Cancellation cancellation;
     private final Slot slot;
     private final QueryDeadline deadline;
 
-    private Watch(DuckDBConnection connection, Slot slot, QueryDeadline deadline) {
+    private Watch(StatementPool.Lease lease, Slot slot, QueryDeadline deadline) {
       this.slot = slot;
-      this.connection = connection;
+      this.lease = lease;
       this.deadline = deadline;
       this.cancellation = deadline.cancellation();
       watched.add(this);
-      cancellation.onCancel(() -> ConnectionInterrupter.send(connection));
+      cancellation.onCancel(this::interrupt);
     }
 
     /**
@@ -171,7 +168,7 @@ public final class QueryScheduler implements AutoCloseable {
     public <T> T run(Step<T> step) throws SQLException, IOException {
       try (QueryDeadline.Span unused = deadline.start(QueryDeadline.Phase.RUNNING)) {
         cancellation.throwIfCancelled();
-        T result = step.run(connection);
+        T result = step.run(lease);
         cancellation.throwIfCancelled();
         return result;
       } catch (SQLException | IOException e) {
@@ -182,11 +179,25 @@ public final class QueryScheduler implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-      if (watched.remove(this)) {
-        try (slot) {
-          connection.close();
+      if (stopWatching()) {
+        try (slot;
+            lease) {
+          if (cancellation.isCancelled()) {
+            lease.setReusable(false);
+          }
         }
       }
+    }
+
+    /** A query can be cancelled after its end, when its connection may already be another's. */
+    private synchronized void interrupt() {
+      if (watched.contains(this)) {
+        ConnectionInterrupter.send(lease.connection());
+      }
+    }
+
+    private synchronized boolean stopWatching() {
+      return watched.remove(this);
     }
   }
 }

@@ -16,6 +16,7 @@ import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
+import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.sql.request.QueryLimits;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -48,12 +49,20 @@ public final class DuckDbParser implements AutoCloseable {
 
   private static final Pattern PIVOT = Pattern.compile("(?i)\\bpivot\\b");
 
+  private static final int IDLE_STATEMENTS = 16;
+
+  /** In characters. A statement holds on to its last argument. */
+  private static final int LONGEST_KEPT_ARGUMENT = 64 << 10;
+
+  private record Template(ObjectNode tree, long size) {}
+
   private final QueryLimits limits;
   private final SyntaxTreeBudget budget;
   private final DuckDBConnection engine;
+  private final StatementPool statements;
   private final ObjectMapper mapper;
-  private final LoadingCache<String, ObjectNode> templates =
-      Caffeine.newBuilder().maximumSize(500).build(sql -> parse(new SqlSource(sql)));
+  private final LoadingCache<String, Template> templates =
+      Caffeine.newBuilder().maximumSize(500).build(this::parseTemplate);
 
   public DuckDbParser(QueryLimits limits) throws SQLException {
     this.limits = limits;
@@ -69,11 +78,14 @@ public final class DuckDbParser implements AutoCloseable {
                 "1",
                 "enable_external_access",
                 "false",
+                "enable_optimizer",
+                "false",
                 // It holds nothing that an error could damage, and nothing would open it anew.
                 "disable_database_invalidation",
                 "true",
                 "max_expression_depth",
                 Integer.toString(engineDepth)));
+    statements = new StatementPool(engine, IDLE_STATEMENTS);
     mapper =
         new ObjectMapper(
             JsonFactory.builder()
@@ -166,7 +178,12 @@ public final class DuckDbParser implements AutoCloseable {
 
   /** A copy of the tree of Secchi's own SQL, which is parsed only once. */
   ObjectNode template(String sql) {
-    return templates.get(sql).deepCopy();
+    return templates.get(sql).tree().deepCopy();
+  }
+
+  /** What a {@link #template} takes of the budget. */
+  long templateSize(String sql) {
+    return templates.get(sql).size();
   }
 
   public String print(ObjectNode query) {
@@ -199,7 +216,14 @@ public final class DuckDbParser implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    engine.close();
+    try (engine) {
+      statements.close();
+    }
+  }
+
+  private Template parseTemplate(String sql) {
+    ObjectNode tree = parse(new SqlSource(sql));
+    return new Template(tree, SyntaxTreeBudget.sizeOf(tree));
   }
 
   /** Empty if the tree is too large. */
@@ -229,13 +253,16 @@ public final class DuckDbParser implements AutoCloseable {
   }
 
   private String call(String query, String argument) {
-    try (Connection connection = engine.duplicate();
-        PreparedStatement statement = connection.prepareStatement(query)) {
+    try (StatementPool.Lease lease = statements.lease(List.of(), query)) {
+      PreparedStatement statement = lease.statement();
       statement.setString(1, argument);
+      String answer;
       try (ResultSet result = statement.executeQuery()) {
         result.next();
-        return result.getString(1);
+        answer = result.getString(1);
       }
+      lease.setReusable(argument.length() <= LONGEST_KEPT_ARGUMENT);
+      return answer;
     } catch (SQLException e) {
       throw SecchiException.invalid(
           "DuckDB cannot take this query apart: " + ExceptionText.describe(e), e);

@@ -11,9 +11,16 @@ import java.util.Optional;
 
 /** One statement that is known to be a pure query, with or without EXPLAIN before it. */
 public final class ParsedStatement {
+  /** In characters. A longer text's tree is not worth the memory of a second copy. */
+  private static final int LONGEST_VERBATIM = 16 << 10;
+
   private final SqlSource source;
   private final boolean explain;
   private final ObjectNode tree;
+
+  /** The tree as DuckDB gave it. */
+  private final Optional<ObjectNode> unchanged;
+
   private final List<String> parameters;
   private final DuckDbParser parser;
   private final QueryLimits limits;
@@ -25,6 +32,10 @@ public final class ParsedStatement {
     this.parser = parser;
     this.limits = limits;
     tree = parser.parseUntrusted(source);
+    unchanged =
+        source.text().length() <= LONGEST_VERBATIM
+            ? Optional.of(tree.deepCopy())
+            : Optional.empty();
     ReadOnlyValidator.check(tree, source, limits);
     ImplicitAliases.pin(tree, source, parser);
     Macros.normalizeCalls(tree, source, parser);
@@ -76,6 +87,15 @@ public final class ParsedStatement {
   /** The parameters' names or numbers, in the order in which they are bound. */
   public List<String> parameters() {
     return parameters;
+  }
+
+  /**
+   * The statement's own text, if resolving it has changed nothing and DuckDB can take it as it is.
+   */
+  public Optional<PrintedQuery> verbatim(ResolvedQuery query) {
+    return parameters.isEmpty() && unchanged.filter(query.tree()::equals).isPresent()
+        ? PrintedQuery.verbatim(source)
+        : Optional.empty();
   }
 
   /** The query with its parameters still open. */

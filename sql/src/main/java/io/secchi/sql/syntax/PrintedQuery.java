@@ -2,17 +2,21 @@ package io.secchi.sql.syntax;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import io.secchi.catalog.SecchiException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * SQL for DuckDB to run. It has been parsed again and found to be the very tree that was checked,
- * so no slip of the printer can change an answer or smuggle in a name.
+ * SQL for DuckDB to run. Either it is the text that was checked, or it has been parsed again and
+ * found to be the very tree that was checked. So no slip of the printer can change an answer or
+ * smuggle in a name.
  */
 public final class PrintedQuery {
   /** Parts of a tree that do not bear on its meaning. */
@@ -21,19 +25,35 @@ public final class PrintedQuery {
 
   private static final int BYTES_PER_OFFSET = 72;
 
+  private static final CharMatcher ENDING = CharMatcher.anyOf("; \t\r\n");
+
   private final String sql;
+  private final boolean isVerbatim;
 
   /** From offsets in {@link #sql} to offsets in the user's text. */
   private final NavigableMap<Integer, Integer> offsets = new TreeMap<>();
 
   private OptionalInt comparedUpTo = OptionalInt.empty();
 
-  private PrintedQuery(String sql) {
+  private PrintedQuery(String sql, boolean isVerbatim) {
     this.sql = sql;
+    this.isVerbatim = isVerbatim;
+  }
+
+  /**
+   * Empty for a text with a semicolon inside, which might not stand in parentheses, and for one
+   * with Unicode's spaces, which DuckDB replaces in a step of its own before it parses.
+   */
+  static Optional<PrintedQuery> verbatim(SqlSource source) {
+    String sql = ENDING.trimTrailingFrom(source.text());
+    return sql.chars()
+            .anyMatch(unit -> unit == ';' || (unit > Ascii.MAX && SqlSource.isSpace((char) unit)))
+        ? Optional.empty()
+        : Optional.of(new PrintedQuery(sql, true));
   }
 
   static PrintedQuery of(ObjectNode tree, SqlSource source, DuckDbParser parser) {
-    PrintedQuery printed = new PrintedQuery(parser.print(tree));
+    PrintedQuery printed = new PrintedQuery(parser.print(tree), false);
     ObjectNode again;
     try {
       again = parser.parse(new SqlSource(printed.sql));
@@ -48,6 +68,7 @@ public final class PrintedQuery {
     return printed;
   }
 
+  /** It may end in a comment, so whatever follows it needs a new line. */
   public String sql() {
     return sql;
   }
@@ -59,6 +80,9 @@ public final class PrintedQuery {
 
   /** Where the user wrote what stands at a byte offset of {@link #sql}. */
   public OptionalInt userOffset(int offset) {
+    if (isVerbatim) {
+      return OptionalInt.of(offset);
+    }
     Map.Entry<Integer, Integer> nearest = offsets.floorEntry(offset);
     return nearest == null ? OptionalInt.empty() : OptionalInt.of(nearest.getValue());
   }

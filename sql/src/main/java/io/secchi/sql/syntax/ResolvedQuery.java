@@ -8,9 +8,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A checked query, each of whose table names is a known table or belongs to a WITH clause. */
 public final class ResolvedQuery {
+  private static final Set<String> VIRTUAL_COLUMNS = Set.of("rowid", "row_number");
+
   private final ObjectNode tree;
   private final IdentityHashMap<JsonNode, CatalogTable> tables;
   private final boolean findsPivotValues;
@@ -76,23 +79,75 @@ public final class ResolvedQuery {
         : SyntaxTrees.alias(reference);
   }
 
-  /** The query with a subquery in the place of each table. */
+  /**
+   * Whether DuckDB would read its names alike, if it had the tables: each is written with its
+   * schema, and no column could be taken for one of those that DuckDB adds to a stored table.
+   */
+  public boolean meansTheSameToDuckDb() {
+    return qualifiesItsTables()
+        && SyntaxTrees.find(tree, ResolvedQuery::namesVirtualColumn).isEmpty();
+  }
+
+  private static boolean namesVirtualColumn(JsonNode node) {
+    return Stream.of("column_names", "using_columns")
+        .filter(node::has)
+        .flatMap(names -> SyntaxTrees.texts(node.get(names)).stream())
+        .map(SyntaxTrees::fold)
+        .anyMatch(VIRTUAL_COLUMNS::contains);
+  }
+
+  private boolean qualifiesItsTables() {
+    return tables.entrySet().stream()
+        .allMatch(
+            named ->
+                SyntaxTrees.qualifiedName(named.getKey()).stream()
+                    .map(SyntaxTrees::fold)
+                    .toList()
+                    .equals(List.of(named.getValue().schema(), named.getValue().name())));
+  }
+
+  /** Whether its outermost FROM leads to a table, so that DuckDB's plan is sure to hold a scan. */
+  public boolean scansTable() {
+    return scansTable(tree);
+  }
+
+  private boolean scansTable(JsonNode node) {
+    return tables.containsKey(node)
+        || Stream.concat(
+                Stream.of("from_table", "subquery", "node", "left", "right")
+                    .filter(node::has)
+                    .map(node::get),
+                node.path("children").valueStream())
+            .anyMatch(this::scansTable);
+  }
+
+  /** Refuses a query that is too large for DuckDB to bind, once each table is a subquery. */
+  public void requireRoom(DuckDbParser parser, Function<CatalogTable, String> subqueries) {
+    long size = SyntaxTreeBudget.sizeOf(tree);
+    for (CatalogTable table : tables.values()) {
+      size += parser.templateSize(from(subqueries.apply(table)));
+      parser.budget().require(size);
+    }
+  }
+
+  private static String from(String subquery) {
+    return "FROM (" + subquery + ")";
+  }
+
+  /** The query with a subquery in the place of each table. Call {@link #requireRoom} first. */
   public PrintedQuery print(
       SqlSource source, DuckDbParser parser, Function<CatalogTable, String> subqueries) {
     ObjectNode copy = tree.deepCopy();
     List<ObjectNode> originals = SyntaxTrees.find(tree, SyntaxTrees::isTableReference);
     List<ObjectNode> copies = SyntaxTrees.find(copy, SyntaxTrees::isTableReference);
-    long size = SyntaxTreeBudget.sizeOf(tree);
     for (int index = 0; index < originals.size(); index++) {
       ObjectNode original = originals.get(index);
       ObjectNode reference = copies.get(index);
       CatalogTable table = tables.get(original);
       if (table != null) {
         ObjectNode subquery =
-            (ObjectNode)
-                parser.template("FROM (" + subqueries.apply(table) + ")").path("from_table");
-        size += SyntaxTreeBudget.sizeOf(subquery);
-        parser.budget().require(size);
+            (ObjectNode) parser.template(from(subqueries.apply(table))).path("from_table");
+
         SyntaxTrees.replace(reference, subquery);
         reference.put("alias", visibleName(original));
         reference.set("column_name_alias", original.get("column_name_alias"));
