@@ -69,6 +69,12 @@ def folders(lake: Path) -> list[Path]:
     return sorted(lake.glob("providers_quality/*/*__checks"))
 
 
+def read_into_page_cache(lake: Path) -> None:
+    """Otherwise whoever comes first would pay for the disk."""
+    for file in lake.rglob("*.parquet"):
+        file.read_bytes()
+
+
 def write_checks(
     lake: Path, tables: int, runs: int, passing_from: int | None = None, compacted: bool = False
 ) -> None:

@@ -24,11 +24,15 @@ def run(settings: Settings) -> Iterator[Figure]:
     for number in changed:  # An interrupted run may have left one.
         (lakes.folder(lake, number) / NEW_SIDECAR).unlink(missing_ok=True)
     cache = settings.cache(lake)
-    start_up = "from a kept cache" if any(cache.iterdir()) else "with no cache"
+    is_kept = any(cache.iterdir())
+    start_up = "from a kept cache" if is_kept else "with no cache"
+    if not is_kept:
+        lakes.read_into_page_cache(lake)
 
     start = time.perf_counter()
     with serve(lake, cache) as server, asking.loaded(server) as client:
-        yield Figure(f"Loading {tables:,} tables {start_up}", time.perf_counter() - start, "s")
+        loading = time.perf_counter() - start
+        yield Figure(f"Loading {tables:,} tables {start_up}", loading, "s", at_most=96)
         yield from against_the_usual_lake(settings, client)
         yield idling(server, 0.5 if settings.quick else 60)
         delays = [delay_of_a_new_sidecar(client, lake, number) for number in changed]

@@ -30,10 +30,11 @@ def run(settings: Settings) -> Iterator[Figure]:
     a restart, it answers from the files.
     """
     lake = lakes.usual(settings)
+    lakes.read_into_page_cache(lake)
     files = asking.files(lake)
     load = f"CREATE TABLE history AS FROM {files}; {asking.failing_in('history')}"
     cases = [
-        ("with no cache", "DuckDB loading all the files", load, 2),
+        ("with no cache", "DuckDB loading all the files", load, 0.9),
         ("after a restart", "one DuckDB query over the files", asking.failing_in(files), 0.5),
     ]
     turns: list[list[tuple[float, float]]] = [[] for _ in cases]

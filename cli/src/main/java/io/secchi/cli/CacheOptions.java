@@ -6,8 +6,12 @@ import io.secchi.catalog.lake.Lake;
 import io.secchi.measure.config.ConfiguredTableOwners;
 import io.secchi.sql.EngineSettings;
 import io.secchi.sql.cache.CacheSettings;
+import io.secchi.sql.cache.ConfiguredTables;
+import io.secchi.sql.cache.StateSnapshot;
 import io.secchi.sql.request.QueryLimits;
 import java.time.Duration;
+import java.util.function.Function;
+import org.apache.arrow.memory.BufferAllocator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Mixin;
@@ -41,10 +45,17 @@ final class CacheOptions {
         cache, QueryLimits.DEFAULT.withQueryTime(queryTimeout), skipUnreadable);
   }
 
+  /** For a command that needs no engine. */
+  <T> T readCurrentState(Lake lake, BufferAllocator memory, Function<StateSnapshot, T> reader) {
+    return StateSnapshot.read(lake, cacheFolder.folder(), configured(lake), memory, reader);
+  }
+
   private CacheSettings cache(Lake lake, Duration sweepInterval, boolean preload) {
-    ConfiguredTableOwners owners =
-        new ConfiguredTableOwners(config.configFolder(lake), CacheOptions::warn);
-    return new CacheSettings(cacheFolder.folder(), sweepInterval, preload, owners::read);
+    return new CacheSettings(cacheFolder.folder(), sweepInterval, preload, configured(lake));
+  }
+
+  private ConfiguredTables configured(Lake lake) {
+    return new ConfiguredTableOwners(config.configFolder(lake), CacheOptions::warn)::read;
   }
 
   private static void warn(SecchiException error) {

@@ -85,6 +85,7 @@ public final class CdsTrainingRun {
     Files.writeString(Files.createDirectories(folder.resolve("taps")).resolve("c.yml"), CONFIG);
     run("measure", "--lake", folder);
     run("measure", "--lake", folder, "--format", "json");
+    run("status", "--lake", folder, "--cache-dir", folder.resolve("cache"));
     EngineSettings settings = EngineSettings.preloading(folder.resolve("cache"));
     try (BufferAllocator memory = new RootAllocator();
         QueryEngine engine = QueryEngine.open(Lake.open(folder.toString()), settings, memory);

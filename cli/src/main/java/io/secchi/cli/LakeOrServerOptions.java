@@ -6,9 +6,11 @@ import io.secchi.catalog.lake.Lake;
 import io.secchi.cli.prompt.SqlSession;
 import io.secchi.cli.remote.RemoteCatalog;
 import io.secchi.cli.remote.RemoteServerSettings;
+import io.secchi.report.QueryFunction;
 import io.secchi.sql.EngineSettings;
 import io.secchi.sql.QueryEngine;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +56,31 @@ final class LakeOrServerOptions {
           work.accept(new LocalSession(engine, memory));
         }
       } else {
-        RemoteServerSettings settings =
-            signInOptions.settings(requireNonNull(server), EnvironmentDefaults.of(command));
-        try (RemoteCatalog remote = new RemoteCatalog(settings, skipUnreadable, memory)) {
+        try (RemoteCatalog remote = connect(skipUnreadable, memory)) {
           work.accept(remote);
         }
       }
     }
+  }
+
+  /** For a reader that asks only about the current state, the health and the problems. */
+  <T> T readCurrentState(Function<QueryFunction, T> reader) {
+    try (BufferAllocator memory = new RootAllocator()) {
+      if (readsLake()) {
+        refuseSignIn();
+        return cacheOptions.readCurrentState(
+            Lake.open(requireNonNull(lake)), memory, state -> reader.apply(state::query));
+      }
+      try (RemoteCatalog remote = connect(/* skipUnreadable= */ true, memory)) {
+        return reader.apply(remote);
+      }
+    }
+  }
+
+  private RemoteCatalog connect(boolean skipUnreadable, BufferAllocator memory) {
+    RemoteServerSettings settings =
+        signInOptions.settings(requireNonNull(server), EnvironmentDefaults.of(command));
+    return new RemoteCatalog(settings, skipUnreadable, memory);
   }
 
   /** Someone who names a user would take the answer for what that user sees. */

@@ -26,11 +26,8 @@ final class StatusCommand extends Subcommand implements Runnable {
 
   @Override
   public void run() {
-    sourceOptions.use(
-        /* skipUnreadable= */ true,
-        catalog -> {
-          LakeOverview state = LakeOverview.read(catalog, tables::among);
-          new StatusText(out(), Instant.now(), Ansi.AUTO.enabled(), all).print(state);
-        });
+    LakeOverview state =
+        sourceOptions.readCurrentState(lake -> LakeOverview.read(lake, tables::among));
+    new StatusText(out(), Instant.now(), Ansi.AUTO.enabled(), all).print(state);
   }
 }

@@ -86,7 +86,10 @@ public final class StatusText {
   }
 
   private void section(LakeOverview lake, FindingCategory category) {
-    List<TableOverview> tables = having(lake, category);
+    List<TableOverview> tables =
+        having(lake, category).stream()
+            .sorted(comparing(table -> table.findings(category).get(0), FindingGroup.URGENCY))
+            .toList();
     List<FindingGroup> folders =
         category == FindingCategory.UNREADABLE ? lake.unreadFolders() : List.of();
     if (tables.isEmpty() && folders.isEmpty()) {
@@ -191,10 +194,7 @@ public final class StatusText {
   }
 
   private static List<TableOverview> having(LakeOverview lake, FindingCategory category) {
-    return lake.tables().stream()
-        .filter(table -> !table.findings(category).isEmpty())
-        .sorted(comparing(table -> table.findings(category).get(0), FindingGroup.URGENCY))
-        .toList();
+    return lake.tables().stream().filter(table -> !table.findings(category).isEmpty()).toList();
   }
 
   private static String title(FindingCategory category) {

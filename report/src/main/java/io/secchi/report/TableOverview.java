@@ -22,6 +22,8 @@ record TableOverview(
     List<FindingGroup> findings) {
 
   List<FindingGroup> findings(FindingCategory category) {
-    return findings.stream().filter(finding -> finding.category() == category).toList();
+    return findings.isEmpty()
+        ? findings
+        : findings.stream().filter(finding -> finding.category() == category).toList();
   }
 }

@@ -38,19 +38,25 @@ public final class TestEngine implements AutoCloseable {
       for (Optional<VectorSchemaRoot> batch = batches.get();
           batch.isPresent();
           batch = batches.get()) {
-        for (int row = 0; row < batch.get().getRowCount(); row++) {
-          List<String> values = new ArrayList<>();
-          for (FieldVector vector : batch.get().getFieldVectors()) {
-            JsonNode value = ArrowJson.of(vector, row);
-            values.add(value.isValueNode() ? value.asText() : Json.text(value));
-          }
-          rows.add(values);
-        }
+        rows.addAll(rowsOf(batch.get()));
       }
       return new Answer(
           schema.getFields().stream().map(Field::getName).toList(),
           schema.getFields().stream().map(Field::getType).toList(),
           rows);
+    }
+
+    static List<List<String>> rowsOf(VectorSchemaRoot batch) {
+      List<List<String>> rows = new ArrayList<>();
+      for (int row = 0; row < batch.getRowCount(); row++) {
+        List<String> values = new ArrayList<>();
+        for (FieldVector vector : batch.getFieldVectors()) {
+          JsonNode value = ArrowJson.of(vector, row);
+          values.add(value.isValueNode() ? value.asText() : Json.text(value));
+        }
+        rows.add(values);
+      }
+      return rows;
     }
 
     Answer sorted() {

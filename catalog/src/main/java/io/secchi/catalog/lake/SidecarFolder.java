@@ -4,6 +4,7 @@ import io.secchi.catalog.LakeLayout;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.table.Kind;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The folder that holds one table's sidecars of one kind.
@@ -32,5 +33,20 @@ public record SidecarFolder(TableName table, Kind kind, String name) implements 
   @Override
   public String path() {
     return LakeLayout.CATALOG + "/" + table.connector() + "/" + name;
+  }
+
+  /** A record's own is slow until it has been optimized, and a large lake has many folders. */
+  @Override
+  public int hashCode() {
+    return 31 * table.connector().hashCode() + name.hashCode();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SidecarFolder folder
+        && name.equals(folder.name)
+        && kind == folder.kind
+        && table.connector().equals(folder.table.connector())
+        && table.table().equals(folder.table.table());
   }
 }

@@ -14,9 +14,11 @@ import org.apache.arrow.vector.FieldVector;
  * vector's bounds several times for each value, which takes longer than decoding it.
  */
 final class ColumnBatch {
+  private static final int LARGEST_GUESS = 4 << 20;
   private static final int LARGEST_PIECE = 16 << 10;
 
   private final int rowCount;
+  private final boolean isText;
   private final boolean[] present;
 
   /** The bits of each value, if the type has a fixed width. */
@@ -27,8 +29,12 @@ final class ColumnBatch {
 
   /** All of its rows are NULL at first. */
   ColumnBatch(FieldVector target, int rowCount) {
+    this(target instanceof BaseVariableWidthVector, rowCount);
+  }
+
+  private ColumnBatch(boolean isText, int rowCount) {
     this.rowCount = rowCount;
-    boolean isText = target instanceof BaseVariableWidthVector;
+    this.isText = isText;
     present = new boolean[rowCount];
     numbers = new long[isText ? 0 : rowCount];
     texts = new byte[isText ? rowCount : 0][];
@@ -51,11 +57,40 @@ final class ColumnBatch {
 
   void copy(int row, ColumnBatch source, int sourceRow) {
     present[row] = source.present[sourceRow];
-    if (texts.length > 0) {
+    if (isText) {
       texts[row] = source.texts[sourceRow];
     } else {
       numbers[row] = source.numbers[sourceRow];
     }
+  }
+
+  boolean holds(int row, byte[][] wanted) {
+    for (byte[] text : wanted) {
+      if (Arrays.equals(texts[row], text)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean areEqual(int one, int other) {
+    return present[one] == present[other]
+        && (isText ? Arrays.equals(texts[one], texts[other]) : numbers[one] == numbers[other]);
+  }
+
+  void clear(int[] rows) {
+    ColumnBatch nothing = new ColumnBatch(isText, 1);
+    for (int row : rows) {
+      copy(row, nothing, 0);
+    }
+  }
+
+  ColumnBatch only(int[] rows) {
+    ColumnBatch some = new ColumnBatch(isText, rows.length);
+    for (int row = 0; row < rows.length; row++) {
+      some.copy(row, this, rows[row]);
+    }
+    return some;
   }
 
   /** Adds the rows to a vector that has {@code offset} rows. */
@@ -71,10 +106,23 @@ final class ColumnBatch {
     appendBits(target.getValidityBuffer(), offset, present);
   }
 
-  private void appendTexts(BaseVariableWidthVector target, int offset) {
-    while (target.getValueCapacity() < offset + rowCount) {
+  /** Makes a vector, to which nothing has been added, one of NULLs. */
+  static void fillWithNulls(FieldVector target, int rowCount) {
+    if (target instanceof BaseVariableWidthVector texts) {
+      // Its offsets are all zero already, and Arrow would write each one.
+      reserve(texts, rowCount);
+      texts.setLastSet(rowCount - 1);
+    }
+  }
+
+  private static void reserve(BaseVariableWidthVector target, int rowCount) {
+    while (target.getValueCapacity() < rowCount) {
       target.reallocValidityAndOffsetBuffers();
     }
+  }
+
+  private void appendTexts(BaseVariableWidthVector target, int offset) {
+    reserve(target, offset + rowCount);
     int start = target.getOffsetBuffer().getInt((long) offset * Integer.BYTES);
     int[] ends = new int[rowCount];
     int end = start;
@@ -83,7 +131,12 @@ final class ColumnBatch {
       ends[row] = end;
     }
     if (target.getByteCapacity() < end) {
-      target.reallocDataBuffer(Math.max(end, Math.min(2L * start, Integer.MAX_VALUE)));
+      // The vector was sized for the rows that it will get, which are taken to be like these.
+      long expected = (long) end * target.getValueCapacity() / (offset + rowCount);
+      target.reallocDataBuffer(
+          Math.max(
+              Math.max(end, Math.min(2L * start, Integer.MAX_VALUE)),
+              Math.min(expected, LARGEST_GUESS)));
     }
     appendData(target.getDataBuffer(), start, end - start);
     byte[] offsets = new byte[rowCount * Integer.BYTES];

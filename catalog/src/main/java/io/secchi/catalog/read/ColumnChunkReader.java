@@ -1,8 +1,6 @@
 package io.secchi.catalog.read;
 
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -53,9 +51,8 @@ final class ColumnChunkReader implements AutoCloseable {
     require(chunk.getType() == column.getType() && chunk.getNum_values() == rowCount);
     require(!chunk.isSetSize_statistics() || fits(chunk.getSize_statistics()));
     int start = Math.toIntExact(ParquetFooter.firstPage(chunk));
-    ByteBuffer pages =
-        ByteBuffer.wrap(file, start, Math.toIntExact(chunk.getTotal_compressed_size()));
-    InputStream headers = new ByteBufferBackedInputStream(pages);
+    HeapInputStream pages =
+        new HeapInputStream(file, start, Math.toIntExact(chunk.getTotal_compressed_size()));
     if (values instanceof BaseVariableWidthVector texts) {
       texts.setLastSet(-1);
     }
@@ -64,8 +61,8 @@ final class ColumnChunkReader implements AutoCloseable {
     positions = new int[rowCount];
     rowsRead = 0;
     for (boolean isFirst = true; rowsRead < rowCount; isFirst = false) {
-      PageHeader header = Util.readPageHeader(headers);
-      ByteBuffer page = take(pages, header.getCompressed_page_size());
+      PageHeader header = Util.readPageHeader(pages);
+      ByteBuffer page = pages.take(header.getCompressed_page_size());
       int size = header.getUncompressed_page_size();
       switch (header.getType()) {
         case DICTIONARY_PAGE -> {

@@ -47,37 +47,46 @@ final class ColumnDecoder {
   }
 
   /**
-   * Writes a batch's values from {@code offset} on.
+   * Adds this column to a batch that has the earlier ones.
    *
-   * @param decoded the batch's earlier columns by name, to which this one is added
    * @param rowsBefore how many rows of the batch's file came before it
    */
-  void append(
-      int rowCount,
+  void decode(
       Function<String, StoredColumn> stored,
-      Map<String, ColumnBatch> decoded,
+      DecodedBatch decoded,
       LakeFolder folder,
-      int offset,
       int rowsBefore) {
+    if (storedName.isEmpty() && column.origin() instanceof Origin.Stored) {
+      return;
+    }
+    int rowCount = decoded.rowCount();
     ColumnBatch batch = new ColumnBatch(target, rowCount);
-    fillDefaults(batch, rowCount, decoded, folder);
+    fillDefaults(batch, decoded, folder);
     if (storedName.isPresent()) {
       convert(stored.apply(storedName.get()), batch, rowCount, rowsBefore);
     }
-    batch.appendTo(target, offset);
-    decoded.put(column.name(), batch);
+    decoded.put(column, batch);
+  }
+
+  /** Writes this column of a batch from {@code offset} on. */
+  void append(DecodedBatch decoded, int offset) {
+    ColumnBatch batch = decoded.column(column);
+    if (batch == null) {
+      ColumnBatch.fillWithNulls(target, offset + decoded.rowCount());
+    } else {
+      batch.appendTo(target, offset);
+    }
   }
 
   /** Gives each row what it has if the file stores nothing. */
-  private void fillDefaults(
-      ColumnBatch batch, int rowCount, Map<String, ColumnBatch> decoded, LakeFolder folder) {
+  private void fillDefaults(ColumnBatch batch, DecodedBatch decoded, LakeFolder folder) {
     if (column.origin() instanceof Origin.Path path) {
       batch.fill(path.part().apply(folder.table()).getBytes(UTF_8));
     } else if (column.origin() instanceof Origin.StoredOrFolder or) {
       batch.fill(((ErrorSampleFolder) folder).name(or.part()).getBytes(UTF_8));
     } else if (column.origin() instanceof Origin.StoredOr or) {
-      ColumnBatch fallback = decoded.get(or.fallback().name());
-      for (int row = 0; fallback != null && row < rowCount; row++) {
+      ColumnBatch fallback = decoded.column(or.fallback());
+      for (int row = 0; fallback != null && row < decoded.rowCount(); row++) {
         batch.copy(row, fallback, row);
       }
     }

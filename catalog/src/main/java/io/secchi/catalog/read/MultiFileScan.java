@@ -2,7 +2,6 @@ package io.secchi.catalog.read;
 
 import io.secchi.catalog.lake.Sidecar;
 import io.secchi.catalog.storage.LocalFiles;
-import io.secchi.catalog.table.Column;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ final class MultiFileScan {
       LocalFiles local,
       List<Sidecar> files,
       ParquetFooter footer,
-      List<Column<?>> declared,
+      Selection selection,
       VectorSchemaRoot target,
       BufferAllocator memory)
       throws IOException {
@@ -45,7 +44,7 @@ final class MultiFileScan {
     }
 
     try (FileSystemDatasetFactory factory = ArrowNative.parquet(paths, memory)) {
-      SidecarDecoder decoder = new SidecarDecoder(declared, factory.inspect(), target);
+      SidecarDecoder decoder = new SidecarDecoder(selection, factory.inspect(), target);
       Schema wanted = PlainArrowTypes.of(decoder.storedFields());
       String[] columns =
           Stream.concat(wanted.getFields().stream().map(Field::getName), Stream.of(FILE_INDEX))

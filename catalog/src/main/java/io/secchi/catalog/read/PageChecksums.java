@@ -1,13 +1,11 @@
 package io.secchi.catalog.read;
 
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -54,8 +52,7 @@ public final class PageChecksums {
   static void verify(byte[] file, FileMetaData footer) {
     Source source =
         (offset, buffer) ->
-            new ByteBufferBackedInputStream(
-                ByteBuffer.wrap(file).position(Math.toIntExact(offset)));
+            new HeapInputStream(file, Math.toIntExact(offset), file.length - (int) offset);
     requireNone(summed(source, footer).stream().map(chunk -> fault(source, chunk)));
   }
 

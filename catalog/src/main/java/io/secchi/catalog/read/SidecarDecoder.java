@@ -6,12 +6,11 @@ import io.secchi.catalog.lake.Sidecar;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Column.Origin;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -22,12 +21,16 @@ final class SidecarDecoder {
   private final List<ColumnDecoder> columns = new ArrayList<>();
   private final List<Field> storedFields = new ArrayList<>();
   private final List<String> droppedColumns;
+  private final Consumer<DecodedBatch> reduction;
   private final VectorSchemaRoot target;
   private final Set<String> unknownValues = new LinkedHashSet<>();
   private int rowCount;
   private int firstRowOfFile;
+  private int rowsReadOfFile;
 
-  SidecarDecoder(List<Column<?>> declared, Schema stored, VectorSchemaRoot target) {
+  SidecarDecoder(Selection selection, Schema stored, VectorSchemaRoot target) {
+    List<Column<?>> declared = selection.columns();
+    reduction = selection.reduction();
     this.target = target;
     for (Column<?> column : declared) {
       Optional<Field> field = find(column, stored);
@@ -52,11 +55,16 @@ final class SidecarDecoder {
 
   /** Appends rows, of which {@code stored} gives each of the {@link #storedFields} by name. */
   void append(int rows, Function<String, StoredColumn> stored, LakeFolder folder) {
-    Map<String, ColumnBatch> decoded = new HashMap<>();
+    DecodedBatch decoded = new DecodedBatch(rows);
     for (ColumnDecoder column : columns) {
-      column.append(rows, stored, decoded, folder, rowCount, rowCount - firstRowOfFile);
+      column.decode(stored, decoded, folder, rowsReadOfFile);
     }
-    rowCount = Math.addExact(rowCount, rows);
+    rowsReadOfFile = Math.addExact(rowsReadOfFile, rows);
+    reduction.accept(decoded);
+    for (ColumnDecoder column : columns) {
+      column.append(decoded, rowCount);
+    }
+    rowCount = Math.addExact(rowCount, decoded.rowCount());
   }
 
   /** Ends the file whose batches were appended since the last call. */
@@ -65,6 +73,7 @@ final class SidecarDecoder {
         new DecodedSidecars.Part(
             sidecar, rowCount - firstRowOfFile, List.copyOf(unknownValues), droppedColumns);
     firstRowOfFile = rowCount;
+    rowsReadOfFile = 0;
     unknownValues.clear();
     return part;
   }

@@ -37,10 +37,20 @@ public record SidecarFolderListing(List<Sidecar> live, List<Sidecar> superseded)
   public static SidecarFolderListing of(
       Storage storage, LakeFolder folder, Predicate<List<Sidecar>> wereLive) {
     try {
-      List<Sidecar> previous = candidates(storage, folder);
-      if (!previous.isEmpty() && wereLive.test(previous)) {
-        return new SidecarFolderListing(previous, List.of());
-      }
+      List<Sidecar> first = candidates(storage, folder);
+      return !first.isEmpty() && wereLive.test(first)
+          ? new SidecarFolderListing(first, List.of())
+          : following(storage, folder, first);
+    } catch (IOException e) {
+      throw SecchiException.unavailable("Cannot list " + folder.path(), e);
+    }
+  }
+
+  /** The same, when one listing has already given these {@link #candidates}. */
+  public static SidecarFolderListing following(
+      Storage storage, LakeFolder folder, List<Sidecar> first) {
+    try {
+      List<Sidecar> previous = first;
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         List<Sidecar> current = candidates(storage, folder);
         if (paths(current).equals(paths(previous))) {
@@ -73,7 +83,8 @@ public record SidecarFolderListing(List<Sidecar> live, List<Sidecar> superseded)
         && isParquet(parts.get(parts.size() - 1));
   }
 
-  private static List<Sidecar> candidates(Storage storage, LakeFolder folder) throws IOException {
+  /** One listing, which may miss rows or hold them twice. */
+  public static List<Sidecar> candidates(Storage storage, LakeFolder folder) throws IOException {
     return storage.files(folder.path(), SidecarFolderListing::isHidden).stream()
         .filter(file -> isParquet(file.path()))
         .map(file -> new Sidecar(folder, file))

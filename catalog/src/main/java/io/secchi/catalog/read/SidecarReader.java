@@ -38,7 +38,7 @@ public final class SidecarReader {
 
   private static final int FILES_PER_OPENING = 16;
   private static final int FILES_PER_SCAN = 256;
-  private static final long ROWS_PER_SCAN = 128 * 1024;
+  private static final long ROWS_PER_SCAN = 30_000;
 
   /** Bounds the heap that small files take while they wait for others of their shape. */
   private static final long MOST_HELD_BYTES = 16 << 20;
@@ -102,8 +102,7 @@ public final class SidecarReader {
       List<OpenedSidecar> scan = scans.computeIfAbsent(shape, unused -> new ArrayList<>());
       scan.add(file);
       heldBytes += file.heldBytes();
-      if (scan.size() == FILES_PER_SCAN
-          || scan.stream().mapToLong(one -> one.footer().rowCount()).sum() >= ROWS_PER_SCAN) {
+      if (scan.size() == FILES_PER_SCAN || rowCount(scan) >= ROWS_PER_SCAN) {
         scans.remove(shape);
         heldBytes -= scan.stream().mapToLong(OpenedSidecar::heldBytes).sum();
         start.accept(scan);
@@ -121,18 +120,18 @@ public final class SidecarReader {
 
   private final Storage storage;
   private final BufferAllocator memory;
-  private final Function<RowKind, List<Column<?>>> columnsOf;
+  private final Function<RowKind, Selection> selections;
 
   public SidecarReader(Storage storage, BufferAllocator memory) {
-    this(storage, memory, RowKind::columns);
+    this(storage, memory, kind -> Selection.of(kind.columns()));
   }
 
-  /** A reader that decodes only some columns of each kind, and never looks at the others. */
+  /** A reader that takes only a part of each kind. */
   public SidecarReader(
-      Storage storage, BufferAllocator memory, Function<RowKind, List<Column<?>>> columnsOf) {
+      Storage storage, BufferAllocator memory, Function<RowKind, Selection> selections) {
     this.storage = storage;
     this.memory = memory;
-    this.columnsOf = columnsOf;
+    this.selections = selections;
   }
 
   /** Decodes on several threads, and calls the listener on this one. */
@@ -195,9 +194,13 @@ public final class SidecarReader {
 
   private Scanned decode(List<OpenedSidecar> files, LocalFiles local) {
     RowKind kind = files.get(0).sidecar().folder().kind();
-    VectorSchemaRoot rows = VectorSchemaRoot.create(Column.schema(columnsOf.apply(kind)), memory);
+    Selection selection = selections.apply(kind);
+    VectorSchemaRoot rows = VectorSchemaRoot.create(Column.schema(selection.columns()), memory);
     try {
-      List<DecodedSidecars.Part> parts = decode(files, columnsOf.apply(kind), rows, local);
+      // A damaged footer may state any number.
+      int expected = (int) Math.max(1, Math.min(rowCount(files), 2 * ROWS_PER_SCAN));
+      rows.getFieldVectors().forEach(vector -> vector.setInitialCapacity(expected));
+      List<DecodedSidecars.Part> parts = decode(files, selection, rows, local);
       if (!files.stream().allMatch(file -> local.isCurrent(file.sidecar().file()))) {
         throw SecchiException.unreadable("it changed while it was read");
       }
@@ -209,7 +212,7 @@ public final class SidecarReader {
   }
 
   private List<DecodedSidecars.Part> decode(
-      List<OpenedSidecar> files, List<Column<?>> columns, VectorSchemaRoot rows, LocalFiles local)
+      List<OpenedSidecar> files, Selection selection, VectorSchemaRoot rows, LocalFiles local)
       throws IOException {
     List<Sidecar> sidecars = files.stream().map(OpenedSidecar::sidecar).toList();
     ParquetFooter footer = files.get(0).footer();
@@ -219,14 +222,14 @@ public final class SidecarReader {
           .toList();
     }
     try {
-      return SmallFileScan.decode(local, files, columns, rows, memory);
+      return SmallFileScan.decode(local, files, selection, rows, memory);
     } catch (IOException | RuntimeException e) {
       LOG.debug(
           "The scan that starts with {} is left to Arrow's reader: {}",
           sidecars.get(0).path(),
           e.toString());
       rows.clear();
-      return MultiFileScan.decode(local, sidecars, footer, columns, rows, memory);
+      return MultiFileScan.decode(local, sidecars, footer, selection, rows, memory);
     }
   }
 
@@ -265,6 +268,14 @@ public final class SidecarReader {
     } catch (IOException e) {
       return ExceptionText.describe(e);
     }
+  }
+
+  private static long rowCount(List<OpenedSidecar> files) {
+    long rows = 0;
+    for (OpenedSidecar file : files) {
+      rows += file.footer().rowCount();
+    }
+    return rows;
   }
 
   private static boolean isRecent(StoredFile file) {

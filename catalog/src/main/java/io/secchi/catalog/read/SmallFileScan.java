@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.lake.LakeFolder;
 import io.secchi.catalog.storage.LocalFiles;
-import io.secchi.catalog.table.Column;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,13 +46,13 @@ final class SmallFileScan implements AutoCloseable {
   static List<DecodedSidecars.Part> decode(
       LocalFiles local,
       List<OpenedSidecar> files,
-      List<Column<?>> declared,
+      Selection selection,
       VectorSchemaRoot target,
       BufferAllocator memory)
       throws IOException {
     ParquetFooter footer = files.get(0).footer();
     Schema stored = schema(files.get(0), local, memory);
-    SidecarDecoder decoder = new SidecarDecoder(declared, stored, target);
+    SidecarDecoder decoder = new SidecarDecoder(selection, stored, target);
     try (SmallFileScan scan = new SmallFileScan(decoder, stored.getFields())) {
       PageDecompressor decompressor = new PageDecompressor();
       for (Field field : decoder.storedFields()) {

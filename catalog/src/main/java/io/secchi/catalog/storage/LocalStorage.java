@@ -81,9 +81,6 @@ public final class LocalStorage implements Storage {
   private List<StoredFile> walk(String folder, Predicate<String> skipped, boolean isDeep)
       throws IOException {
     Path top = resolve(folder);
-    if (Files.notExists(top)) {
-      requireAbsent(top);
-    }
     Map<Object, List<StoredFile>> byInode = new HashMap<>();
     Files.walkFileTree(
         top,
@@ -131,6 +128,9 @@ public final class LocalStorage implements Storage {
             return !entry.equals(top) && skipped.test(entry.getFileName().toString());
           }
         });
+    if (byInode.isEmpty() && Files.notExists(top)) {
+      requireAbsent(top);
+    }
     List<StoredFile> files = new ArrayList<>();
     for (List<StoredFile> alike : byInode.values()) {
       files.addAll(alike.size() == 1 ? alike : withoutAliases(alike));

@@ -17,7 +17,8 @@ import java.util.function.Function;
 /**
  * The one definition of what is wrong now. The SQL catalog, {@code status}, the report, the gate
  * and the webhooks all read its result. Each step is a query in a file beside this class, and fills
- * a temporary table of the same name.
+ * a temporary table of the same name. A step that reads more of the checks or the series than
+ * before needs a change in {@link StateInputs}.
  */
 public final class CurrentStateSql {
   /** The sidecars that the state is derived from. */

@@ -1,6 +1,5 @@
 package io.secchi.catalog.table;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,6 +20,7 @@ public enum Kind implements RowKind {
       Fingerprints.COLUMNS),
   TRIAGE("Triage: one row for each thing that a person did to an incident.", Triage.COLUMNS);
 
+  private final String suffix = name().toLowerCase(Locale.ROOT);
   private final String description;
 
   @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of records.
@@ -33,12 +33,17 @@ public enum Kind implements RowKind {
 
   /** The kind with this suffix, in any letter case. */
   public static Optional<Kind> ofSuffix(String suffix) {
-    return Arrays.stream(values()).filter(kind -> kind.name().equalsIgnoreCase(suffix)).findFirst();
+    for (Kind kind : values()) {
+      if (kind.name().equalsIgnoreCase(suffix)) {
+        return Optional.of(kind);
+      }
+    }
+    return Optional.empty();
   }
 
   @Override
   public String suffix() {
-    return name().toLowerCase(Locale.ROOT);
+    return suffix;
   }
 
   @Override

@@ -7,6 +7,8 @@ WITH judged AS (
   SELECT DISTINCT connector, table_name, 'SERIES', partition_path, captured_at, run_id FROM spc
   UNION ALL
   SELECT DISTINCT connector, table_name, name, NULL, captured_at, run_id FROM health_verdicts
+  -- Nothing asks about the runs of a side of health that has never been bad.
+  SEMI JOIN (FROM health_verdicts WHERE status IS NOT NULL) USING (connector, table_name, name)
 ), partitions AS (
   SELECT *, regexp_extract_all(lower(partition_path), '[^/=]+=')::VARCHAR AS layout,
     row_number() OVER (ORDER BY {{partition_order}}, partition_path) AS position

@@ -146,7 +146,9 @@ class SmallFileScanTest extends LakeTestBase {
     try (LocalFiles local = lake.lake().storage().fetch(List.of())) {
       return decode(
           files,
-          target -> SmallFileScan.decode(local, files, columns(files), target, lake.memory()));
+          target ->
+              SmallFileScan.decode(
+                  local, files, Selection.of(columns(files)), target, lake.memory()));
     }
   }
 
@@ -157,7 +159,8 @@ class SmallFileScanTest extends LakeTestBase {
       return decode(
           files,
           target ->
-              MultiFileScan.decode(local, sidecars, footer, columns(files), target, lake.memory()));
+              MultiFileScan.decode(
+                  local, sidecars, footer, Selection.of(columns(files)), target, lake.memory()));
     }
   }
 

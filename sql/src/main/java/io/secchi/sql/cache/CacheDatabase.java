@@ -64,6 +64,12 @@ public final class CacheDatabase implements AutoCloseable {
 
   static CacheDatabase open(Path folder, QueryLimits limits, BufferAllocator memory)
       throws SQLException, IOException {
+    return locked(openForOwnQueries(folder, limits, memory));
+  }
+
+  /** The same, but its settings can still be changed. It must run no user's SQL. */
+  static CacheDatabase openForOwnQueries(Path folder, QueryLimits limits, BufferAllocator memory)
+      throws SQLException, IOException {
     // A process that was killed leaves what it had spilled and copied.
     LocalFolders.delete(folder.resolve(SPILL));
     LocalFolders.delete(folder.resolve(OF_WORKERS));
@@ -79,16 +85,27 @@ public final class CacheDatabase implements AutoCloseable {
       throws SQLException {
     long threads =
         Math.min(Runtime.getRuntime().availableProcessors(), memoryBytes / BYTES_PER_WORKER_THREAD);
-    return open(
-        copy.orElse(scratch),
-        scratch.resolve(SPILL + "-" + UUID.randomUUID()),
-        memoryBytes,
-        Map.of(
-            "threads",
-            Long.toString(Math.max(1, threads)),
-            DuckDBDriver.DUCKDB_READONLY_PROPERTY,
-            Boolean.toString(copy.isPresent())),
-        memory);
+    return locked(
+        open(
+            copy.orElse(scratch),
+            scratch.resolve(SPILL + "-" + UUID.randomUUID()),
+            memoryBytes,
+            Map.of(
+                "threads",
+                Long.toString(Math.max(1, threads)),
+                DuckDBDriver.DUCKDB_READONLY_PROPERTY,
+                Boolean.toString(copy.isPresent())),
+            memory));
+  }
+
+  private static CacheDatabase locked(CacheDatabase database) throws SQLException {
+    try {
+      DuckDb.execute(database.root, "SET GLOBAL lock_configuration = true");
+      return database;
+    } catch (SQLException e) {
+      database.close();
+      throw e;
+    }
   }
 
   private static CacheDatabase open(
@@ -110,7 +127,7 @@ public final class CacheDatabase implements AutoCloseable {
       DuckDb.execute(root, String.join("; ", CacheTables.liveDefinitions()));
       DuckDb.execute(
           root,
-          "SET GLOBAL enable_external_access = false; SET GLOBAL allowed_configs = ['TimeZone']; SET GLOBAL lock_configuration = true");
+          "SET GLOBAL enable_external_access = false; SET GLOBAL allowed_configs = ['TimeZone']");
       return new CacheDatabase(root, folder, memory);
     } catch (SQLException e) {
       root.close();

@@ -1,6 +1,7 @@
 package io.secchi.sql.cache;
 
 import io.secchi.catalog.LakeLayout;
+import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.table.Problems.Problem;
 import io.secchi.catalog.table.Row;
 import java.time.Instant;
@@ -25,5 +26,11 @@ record CacheLag(Instant since, String cause, boolean lasts) {
         Problem.BEHIND,
         "Answers come from the cache, and lack what has changed since %s. %s"
             .formatted(since.truncatedTo(ChronoUnit.SECONDS), cause));
+  }
+
+  /** For a query that needs what the outage has kept out of the cache. */
+  SecchiException refusal() {
+    return SecchiException.unavailable(
+        "The cache does not hold all that this query needs yet. " + cause);
   }
 }

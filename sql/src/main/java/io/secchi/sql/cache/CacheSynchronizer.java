@@ -2,6 +2,7 @@ package io.secchi.sql.cache;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.secchi.catalog.LakeLayout;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.TerminalText;
@@ -16,9 +17,7 @@ import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.Problems;
 import io.secchi.catalog.table.Problems.Problem;
 import io.secchi.catalog.table.Row;
-import io.secchi.catalog.table.RowKind;
 import io.secchi.sql.cache.CachedFiles.Difference;
-import io.secchi.sql.schema.BuiltInTables;
 import io.secchi.sql.schema.Catalog;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -43,13 +42,11 @@ import org.slf4j.LoggerFactory;
 final class CacheSynchronizer {
   private static final Logger LOG = LoggerFactory.getLogger(CacheSynchronizer.class);
 
-  /** Rounds are kept short, so that a query which waits for other folders soon has its turn. */
-  private static final int FILES_PER_ROUND = 4000;
-
-  /** The same for a sweep, which only lists files, and which no new file should wait for. */
+  /** A sweep only lists files, and no new file should wait for it. */
   private static final int FILES_PER_SWEEP_ROUND = 10_000;
 
   private final CacheDatabase database;
+  private final CacheContent content;
   private final BufferAllocator memory;
   private final SidecarReader reader;
   private final CachedFiles files;
@@ -83,6 +80,7 @@ final class CacheSynchronizer {
   private boolean configsDue = true;
 
   private Optional<Set<Row>> storedFolderProblems = Optional.empty();
+  private boolean isCatalogStored;
   private Set<SidecarFolder> listedFolders = Set.of();
   private Set<TableName> listedSamples = Set.of();
   private Catalog catalog = new Catalog(Set.of(), Set.of());
@@ -90,13 +88,19 @@ final class CacheSynchronizer {
   /**
    * Lists the whole lake, to learn its tables and where the cache is behind. It reads no sidecar.
    */
-  CacheSynchronizer(Lake lake, CacheDatabase database, BufferAllocator memory)
+  CacheSynchronizer(
+      Lake lake,
+      CacheDatabase database,
+      CacheContent content,
+      ChangeDetector.Factory detectors,
+      BufferAllocator memory)
       throws SQLException, IOException {
+    this.content = content;
     this.database = database;
     this.memory = memory;
-    reader = new SidecarReader(lake.storage(), memory, RowKind::servedColumns);
+    reader = new SidecarReader(lake.storage(), memory, content::selection);
     files = CachedFiles.load(database);
-    detector = ChangeDetector.of(lake, files);
+    detector = detectors.create(files);
     suspect.addAll(detector.sweep());
     retryUnreadable.addAll(suspect);
     if (!detector.sweepCompares()) {
@@ -105,17 +109,14 @@ final class CacheSynchronizer {
     neverLoaded.addAll(suspect);
     foldersToLoad = neverLoaded.size();
     apply(Map.of(), List.of());
-    database.setCatalog(catalog);
     relist();
+    if (neverLoaded.isEmpty() && files.folders().isEmpty() && unlistable.isEmpty()) {
+      LOG.warn("{} has no sidecars in {}/ yet, so every table is empty.", lake, LakeLayout.CATALOG);
+    }
   }
 
   CacheDatabase database() {
     return database;
-  }
-
-  /** Whether the lake has no sidecar and no error sample at all. */
-  boolean isEmpty() {
-    return neverLoaded.isEmpty() && catalog().tables().count() == BuiltInTables.ALL.size();
   }
 
   /** For any thread. */
@@ -243,10 +244,10 @@ final class CacheSynchronizer {
       suspectSomeUnswept(chosen);
     }
     Map<LakeFolder, Difference> differences = new LinkedHashMap<>();
-    detector.expect(suspect.stream().filter(chosen).limit(FILES_PER_ROUND).toList());
+    detector.expect(suspect.stream().filter(chosen).limit(content.filesPerRound).toList());
     int fileCount = 0;
     for (Iterator<LakeFolder> next = suspect.iterator();
-        next.hasNext() && fileCount < FILES_PER_ROUND; ) {
+        next.hasNext() && fileCount < content.filesPerRound; ) {
       LakeFolder folder = next.next();
       if (chosen.test(folder)) {
         next.remove();
@@ -314,7 +315,8 @@ final class CacheSynchronizer {
       stateHoldsUntil = Instant.MIN;
       try (CacheTransaction transaction = database.begin()) {
         outcome =
-            new CacheUpdate(transaction, files).apply(differences, newProblems, reader, memory);
+            new CacheUpdate(transaction, files, content)
+                .apply(differences, newProblems, reader, memory);
         if (listedFolders.containsAll(differences.keySet())) {
           database.commit(transaction);
         } else {
@@ -350,6 +352,9 @@ final class CacheSynchronizer {
   }
 
   private synchronized void relist() throws SQLException {
+    if (content != CacheContent.ALL_ROWS) {
+      return;
+    }
     Set<SidecarFolder> folders =
         Stream.of(files.folders(), neverLoaded, unlistable.keySet())
             .flatMap(Set::stream)
@@ -360,11 +365,12 @@ final class CacheSynchronizer {
         unlistable.keySet().stream().filter(ErrorSampleFolder.class::isInstance);
     Set<TableName> sampled =
         Stream.concat(files.sampled(), unlisted.map(LakeFolder::table)).collect(toSet());
-    if (!folders.equals(listedFolders) || !sampled.equals(listedSamples)) {
+    if (!isCatalogStored || !folders.equals(listedFolders) || !sampled.equals(listedSamples)) {
       listedFolders = folders;
       listedSamples = sampled;
       catalog = new Catalog(folders, sampled);
       database.setCatalog(catalog);
+      isCatalogStored = true;
     }
   }
 }

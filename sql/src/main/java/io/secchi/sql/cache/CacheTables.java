@@ -34,7 +34,9 @@ final class CacheTables {
   private static final String STORED = LakeLayout.CATALOG + ".cache.";
 
   /** What is made anew at each start lives in an attached in-memory database. */
-  private static final String LIVE = "live.main.";
+  static final String IN_MEMORY = "live";
+
+  private static final String LIVE = IN_MEMORY + ".main.";
 
   static final String FILES = STORED + "files";
   static final String PROBLEMS = STORED + "problems";

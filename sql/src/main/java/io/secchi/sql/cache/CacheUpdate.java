@@ -19,6 +19,7 @@ import io.secchi.sql.cache.CachedFiles.Entry;
 import io.secchi.sql.schema.BuiltInTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,9 +55,11 @@ final class CacheUpdate {
   private static final String TOUCHED = "touched";
   private final CacheTransaction transaction;
   private final CachedFiles files;
+  private final CacheContent content;
   private final Set<TableName> inFuture = new HashSet<>();
 
-  CacheUpdate(CacheTransaction transaction, CachedFiles files) {
+  CacheUpdate(CacheTransaction transaction, CachedFiles files, CacheContent content) {
+    this.content = content;
     this.transaction = transaction;
     this.files = files;
   }
@@ -73,9 +76,13 @@ final class CacheUpdate {
       BufferAllocator memory)
       throws SQLException {
     SidecarLoader loader = new SidecarLoader(transaction, files, memory);
+    // Files of one kind share a scan, and wait for it in memory.
     loader.load(
         reader,
-        differences.values().stream().flatMap(difference -> difference.added().stream()).toList());
+        differences.values().stream()
+            .flatMap(difference -> difference.added().stream())
+            .sorted(Comparator.comparing(file -> file.folder().kind().suffix()))
+            .toList());
 
     // A file that is being rewritten keeps its old rows until the new ones can be read.
     Set<String> unfinishedPaths = loader.unfinished.stream().map(Sidecar::path).collect(toSet());
@@ -136,6 +143,20 @@ final class CacheUpdate {
       replaceTouched(CacheTables.MISDATED, MisdatedRuns.query(touchedHistory(Kind.ANNOTATIONS)));
       corrected.addAll(tables(listed));
     }
+    if (content == CacheContent.ALL_ROWS) {
+      replaceNewest(changed, corrected);
+    }
+    if (touch(changed.stream().map(LakeFolder::table))) {
+      replaceTouched(
+          CacheTables.HEALTH,
+          health(touched(TABLES), touched(CacheTables.history(Kind.ANNOTATIONS))));
+      transaction.execute(
+          "INSERT INTO %1$s FROM %2$s EXCEPT FROM %1$s".formatted(CacheTables.OUTDATED, TOUCHED));
+    }
+  }
+
+  private void replaceNewest(Set<LakeFolder> changed, Set<TableName> corrected)
+      throws SQLException {
     boolean anyMisdated = transaction.hasRows("FROM " + CacheTables.MISDATED);
     for (Kind kind : BuiltInTables.SUMMARIES.keySet()) {
       if (touch(Stream.concat(tablesOf(changed, kind), corrected.stream()))) {
@@ -149,13 +170,6 @@ final class CacheUpdate {
                     .formatted(
                         touched(CacheTables.newest(kind)), MisdatedRuns.CLOCK_TOLERANCE_SQL)));
       }
-    }
-    if (touch(changed.stream().map(LakeFolder::table))) {
-      replaceTouched(
-          CacheTables.HEALTH,
-          health(touched(TABLES), touched(CacheTables.history(Kind.ANNOTATIONS))));
-      transaction.execute(
-          "INSERT INTO %1$s FROM %2$s EXCEPT FROM %1$s".formatted(CacheTables.OUTDATED, TOUCHED));
     }
   }
 
@@ -171,12 +185,19 @@ final class CacheUpdate {
   }
 
   private void replaceFolderProblems(Set<Row> problems) throws SQLException {
+    // Every start comes here, nearly always with the problems that the last process stored.
+    transaction.createTemporary("found", CacheTables.PROBLEM_COLUMNS, List.copyOf(problems));
+    String stored = "(FROM " + CacheTables.PROBLEMS + " WHERE file_id IS NULL)";
+    if (!transaction.hasRows(
+        "(FROM found EXCEPT %1$s) UNION ALL (%1$s EXCEPT FROM found)".formatted(stored))) {
+      return;
+    }
     String outdate =
         "INSERT INTO %1$s SELECT connector, table_name FROM %2$s WHERE file_id IS NULL AND table_name IS NOT NULL EXCEPT FROM %1$s"
             .formatted(CacheTables.OUTDATED, CacheTables.PROBLEMS);
     transaction.execute(outdate);
     transaction.execute("DELETE FROM " + CacheTables.PROBLEMS + " WHERE file_id IS NULL");
-    transaction.insert(CacheTables.PROBLEMS, CacheTables.PROBLEM_COLUMNS, List.copyOf(problems));
+    transaction.execute("INSERT INTO " + CacheTables.PROBLEMS + " FROM found");
     transaction.execute(outdate);
     transaction.execute("DELETE FROM " + CacheTables.HEALTH);
     String health = health(TABLES, CacheTables.history(Kind.ANNOTATIONS));

@@ -79,18 +79,22 @@ final class CachedFiles {
         TableName table = new TableName(rows.getString("connector"), rows.getString("table_name"));
         sampled.computeIfAbsent(rows.getLong("file_id"), unused -> new HashSet<>()).add(table);
       }
-      rows = statement.executeQuery("FROM " + CacheTables.FILES);
+      rows =
+          statement.executeQuery(
+              "SELECT file_id, path, size, version, readable FROM " + CacheTables.FILES);
       while (rows.next()) {
-        LakeFolder folder = LakeFolder.containing(rows.getString("path")).orElseThrow();
+        long id = rows.getLong(1);
+        String path = rows.getString(2);
+        LakeFolder folder = LakeFolder.containing(path).orElseThrow();
         Entry entry =
             new Entry(
-                rows.getLong("file_id"),
+                id,
                 shared.computeIfAbsent(folder, first -> first),
-                rows.getString("path"),
-                rows.getLong("size"),
-                rows.getString("version"),
-                rows.getBoolean("readable"),
-                sampled.getOrDefault(rows.getLong("file_id"), Set.of()));
+                path,
+                rows.getLong(3),
+                rows.getString(4),
+                rows.getBoolean(5),
+                sampled.getOrDefault(id, Set.of()));
         files.add(entry);
         files.lastId = Math.max(files.lastId, entry.id());
       }

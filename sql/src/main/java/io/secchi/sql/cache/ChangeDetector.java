@@ -15,7 +15,13 @@ import java.util.Set;
  * How a {@link CacheSynchronizer} learns what a lake holds, in the way that is cheap on its
  * storage.
  */
-sealed interface ChangeDetector permits WatchingChangeDetector, ListingChangeDetector {
+sealed interface ChangeDetector
+    permits WatchingChangeDetector, ListingChangeDetector, SingleSweepDetector {
+  /** Makes the detector for what a cache holds. */
+  interface Factory {
+    ChangeDetector create(CachedFiles cached) throws IOException;
+  }
+
   /** Knows no folder before its first {@link #sweep}. */
   static ChangeDetector of(Lake lake, CachedFiles cached) throws IOException {
     List<Storage.Watcher> watchers = new ArrayList<>();

@@ -3,7 +3,9 @@ package io.secchi.sql.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.LocalFolders;
+import io.secchi.catalog.SecchiException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
@@ -62,6 +64,14 @@ final class LockedCacheFolder implements AutoCloseable {
         return slot.get();
       }
     }
+  }
+
+  static SecchiException cannotKeep(Path cacheDir, Exception cause) {
+    return new SecchiException(
+        SecchiException.Category.UNAVAILABLE,
+        "Cannot keep a cache in %s: %s. Give a writable folder with --cache-dir."
+            .formatted(cacheDir, ExceptionText.describe(cause)),
+        cause);
   }
 
   /** The folder of the database that was last in use, or of a new one. */

@@ -1,14 +1,9 @@
 package io.secchi.sql.cache;
 
 import io.secchi.catalog.ExceptionText;
-import io.secchi.catalog.LakeLayout;
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.lake.Lake;
 import io.secchi.catalog.lake.LakeFolder;
-import io.secchi.catalog.read.SidecarReader;
-import io.secchi.catalog.summary.CurrentStateSql;
-import io.secchi.catalog.table.Kind;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.schema.Catalog;
@@ -90,24 +85,14 @@ public final class SidecarCache implements AutoCloseable {
       synchronizer = synchronizer(slot.newGeneration());
     }
     state = stateOf(synchronizer, 0);
-    if (synchronizer.isEmpty()) {
-      LOG.warn("{} has no sidecars in {}/ yet, so every table is empty.", lake, LakeLayout.CATALOG);
-    }
   }
 
   /** Returns once the lake's folders are known. Their rows are loaded in the background. */
   public static SidecarCache open(
       Lake lake, CacheSettings settings, QueryLimits limits, BufferAllocator memory) {
     try {
-      String key =
-          String.join(
-              "\n",
-              lake.storage().uri("").toString(),
-              "decoder " + SidecarReader.DECODER_VERSION,
-              "DuckDB " + DuckDb.version(),
-              String.join("\n", CurrentStateSql.statements(Kind::suffix, "", "", "", "")),
-              String.join("\n", CacheTables.storedDefinitions()));
-      LockedCacheFolder slot = LockedCacheFolder.acquire(settings.directory(), key);
+      LockedCacheFolder slot =
+          LockedCacheFolder.acquire(settings.directory(), CacheContent.ALL_ROWS.key(lake));
       try {
         SidecarCache cache = new SidecarCache(lake, settings, limits, memory, slot);
         cache.thread.setDaemon(true);
@@ -118,11 +103,7 @@ public final class SidecarCache implements AutoCloseable {
         throw e;
       }
     } catch (IOException | SQLException e) {
-      throw new SecchiException(
-          SecchiException.Category.UNAVAILABLE,
-          "Cannot keep a cache in %s: %s. Give a writable folder with --cache-dir."
-              .formatted(settings.directory(), ExceptionText.describe(e)),
-          e);
+      throw LockedCacheFolder.cannotKeep(settings.directory(), e);
     }
   }
 
@@ -233,8 +214,7 @@ public final class SidecarCache implements AutoCloseable {
     boolean loaded = state.neverLoaded().stream().noneMatch(folder -> covers(dependencies, folder));
     Optional<CacheLag> outage = state.lag().filter(CacheLag::lasts);
     if (!loaded && outage.isPresent()) {
-      throw SecchiException.unavailable(
-          "The cache does not hold all that this query needs yet. " + outage.get().cause());
+      throw outage.get().refusal();
     }
     return !broken
         && loaded
@@ -352,7 +332,8 @@ public final class SidecarCache implements AutoCloseable {
   private CacheSynchronizer synchronizer(Path folder) throws IOException, SQLException {
     CacheDatabase database = CacheDatabase.open(folder, limits, memory);
     try {
-      return new CacheSynchronizer(lake, database, memory);
+      return new CacheSynchronizer(
+          lake, database, CacheContent.ALL_ROWS, cached -> ChangeDetector.of(lake, cached), memory);
     } catch (IOException | SQLException | RuntimeException e) {
       database.close();
       throw e;

@@ -99,7 +99,9 @@ final class SidecarLoader implements SidecarReader.Listener {
       ids.setValueCount(row);
       List<FieldVector> columns = new ArrayList<>(decoded.rows().getFieldVectors());
       columns.add(ids);
-      transaction.insert(CacheTables.history(decoded.kind()), new VectorSchemaRoot(columns));
+      if (row > 0) {
+        transaction.insert(CacheTables.history(decoded.kind()), new VectorSchemaRoot(columns));
+      }
       for (String condition : unservedRows) {
         transaction.execute(
             "DELETE FROM " + CacheTables.history(decoded.kind()) + " WHERE " + condition);
