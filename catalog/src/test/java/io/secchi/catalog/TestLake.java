@@ -36,7 +36,7 @@ public final class TestLake implements AutoCloseable {
   public TestLake(Path root) throws IOException, SQLException {
     this.root = Files.createDirectories(root);
     lake = Lake.open(root.toString());
-    writer = new SidecarWriter(lake.storage(), memory);
+    writer = new SidecarWriter(lake.storage());
     foreignWriter = DuckDb.shared();
   }
 
@@ -120,7 +120,6 @@ public final class TestLake implements AutoCloseable {
   /** Fails if Arrow memory was left allocated. */
   @Override
   public void close() throws SQLException {
-    writer.close();
     foreignWriter.close();
     memory.close();
   }

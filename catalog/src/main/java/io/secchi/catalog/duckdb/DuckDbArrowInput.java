@@ -43,11 +43,6 @@ public final class DuckDbArrowInput {
     }
   }
 
-  /** A reader of just these vectors. The caller keeps owning them. */
-  public static ArrowReader reader(VectorSchemaRoot vectors, BufferAllocator memory) {
-    return new OneBatch(vectors, memory);
-  }
-
   private static final class OneBatch extends ArrowReader {
     private final VectorSchemaRoot vectors;
     private boolean delivered;

@@ -120,7 +120,13 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
     Channels.newOutputStream(pages.position(end)).write(tail(metadata));
   }
 
-  private static byte[] tail(FileMetaData metadata) throws IOException {
+  /** The bytes that a file starts with. */
+  public static byte[] magic() {
+    return MAGIC.clone();
+  }
+
+  /** The bytes that follow a file's last page. */
+  public static byte[] tail(FileMetaData metadata) throws IOException {
     ByteArrayOutputStream footer = new ByteArrayOutputStream();
     Util.writeFileMetaData(metadata, footer);
     return ByteBuffer.allocate(footer.size() + TRAILER)

@@ -1,27 +1,21 @@
 package io.secchi.catalog.samples;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Iterables;
 import io.secchi.catalog.ExceptionText;
-import io.secchi.catalog.duckdb.DuckDbArrowInput;
 import io.secchi.catalog.read.ArrowNative;
-import io.secchi.catalog.read.ParquetFooter;
-import io.secchi.catalog.storage.LocalStorage;
-import io.secchi.catalog.storage.Storage;
-import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.ColumnType;
 import io.secchi.catalog.table.ErrorSamples;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RowVectors;
+import io.secchi.catalog.write.ParquetRowWriter;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
-import org.apache.arrow.dataset.file.DatasetFileWriter;
-import org.apache.arrow.dataset.file.FileFormat;
+import java.util.stream.Stream;
 import org.apache.arrow.dataset.file.FileSystemDatasetFactory;
 import org.apache.arrow.dataset.jni.NativeDataset;
 import org.apache.arrow.dataset.jni.NativeScanner;
@@ -34,11 +28,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.VectorSchemaRootAppender;
-import org.apache.parquet.format.FileMetaData;
 
 /**
- * One month of samples in memory, in the types that DQOps stores. Arrow writes the file, because
- * DuckDB cannot write times in milliseconds.
+ * One month of samples in memory: those of its file, in the types that DQOps stores, and new ones.
  */
 final class MonthlyErrorSampleFile implements AutoCloseable {
   private static final int BATCH_ROWS = 32 * 1024;
@@ -49,16 +41,16 @@ final class MonthlyErrorSampleFile implements AutoCloseable {
               .toList());
 
   private final BufferAllocator memory;
-  private VectorSchemaRoot samples;
+  private final List<VectorSchemaRoot> loaded = new ArrayList<>();
+  private final List<Row> added = new ArrayList<>();
 
   MonthlyErrorSampleFile(BufferAllocator memory) {
-    ArrowNative.load();
     this.memory = memory;
-    this.samples = empty();
   }
 
   /** Adds a file's rows. Columns that it lacks are NULL. */
   void load(Path file) throws IOException {
+    ArrowNative.load();
     try (FileSystemDatasetFactory factory = ArrowNative.parquet(List.of(file), memory)) {
       List<String> unknown =
           new ArrayList<>(factory.inspect().getFields().stream().map(Field::getName).toList());
@@ -71,7 +63,7 @@ final class MonthlyErrorSampleFile implements AutoCloseable {
           NativeScanner scanner = dataset.newScan(new ScanOptions(BATCH_ROWS));
           ArrowReader batches = scanner.scanBatches()) {
         while (batches.loadNextBatch()) {
-          append(batches.getVectorSchemaRoot());
+          keep(batches.getVectorSchemaRoot());
         }
       }
     } catch (RuntimeException e) {
@@ -80,83 +72,66 @@ final class MonthlyErrorSampleFile implements AutoCloseable {
   }
 
   boolean isEmpty() {
-    return samples.getRowCount() == 0;
+    return loaded.isEmpty() && added.isEmpty();
   }
 
   List<Row> rows() {
-    return RowVectors.toRows(ErrorSamples.COLUMNS, samples);
+    return rows(ErrorSamples.COLUMNS).toList();
   }
 
   void add(List<Row> rows) {
-    try (VectorSchemaRoot more = RowVectors.toVectors(ErrorSamples.COLUMNS, STORED, rows, memory)) {
-      append(more);
-    }
+    added.addAll(rows);
   }
 
   /** Removes the rows that meet a test of a few columns, and says whether there were any. */
   boolean removeIf(List<Column<?>> tested, Predicate<Row> test) {
-    if (RowVectors.toRows(tested, samples).stream().noneMatch(test)) {
+    if (rows(tested).noneMatch(test)) {
       return false;
     }
-    List<Row> kept = rows().stream().filter(test.negate()).toList();
+    List<Row> kept = rows(ErrorSamples.COLUMNS).filter(test.negate()).toList();
     clear();
     add(kept);
     return true;
   }
 
   void clear() {
-    samples.close();
-    samples = empty();
+    loaded.forEach(VectorSchemaRoot::close);
+    loaded.clear();
+    added.clear();
   }
 
-  /** Writes the rows uncompressed. Arrow's writer chooses the file's name, in an empty folder. */
-  void writeTo(Path file) throws IOException {
-    if (isEmpty()) {
-      writeColumnsOnly(file);
-      return;
-    }
-    Path folder = Files.createTempDirectory("secchi-");
-    Path written = folder.resolve("0");
-    try (ArrowReader batch = DuckDbArrowInput.reader(samples, memory)) {
-      String uri = folder.toUri().toASCIIString();
-      DatasetFileWriter.write(memory, batch, FileFormat.PARQUET, uri, new String[0], 1, "{i}");
-      Files.move(written, file);
-    } catch (RuntimeException e) {
-      throw new IOException(ExceptionText.describe(e), e);
-    } finally {
-      Files.deleteIfExists(written);
-      Files.deleteIfExists(folder);
+  void writeTo(Path path) throws IOException {
+    try (ParquetRowWriter file =
+        new ParquetRowWriter(path, ErrorSamples.COLUMNS, ParquetRowWriter.Layout.ERROR_SAMPLES)) {
+      for (VectorSchemaRoot group : loaded) {
+        file.addRowGroup(group.getRowCount(), column -> RowVectors.cells(column, group));
+      }
+      file.add(added);
+      file.finish(Map.of());
     }
   }
 
   @Override
   public void close() {
-    samples.close();
-  }
-
-  /**
-   * Arrow makes no file of no rows. So it writes one of NULLs, of which only the schema is kept.
-   */
-  private void writeColumnsOnly(Path file) throws IOException {
-    add(List.of(Row.EMPTY));
-    writeTo(file);
     clear();
-    Storage folder = new LocalStorage(requireNonNull(file.getParent()));
-    StoredFile written = folder.find(file.getFileName().toString()).orElseThrow();
-    FileMetaData metadata = ParquetFooter.metadata(folder, written).orElseThrow();
-    Files.write(file, ParquetFooter.withoutRows(metadata));
   }
 
-  private void append(VectorSchemaRoot more) {
-    if (more.getRowCount() > 0) {
-      VectorSchemaRootAppender.append(false, samples, more);
+  private Stream<Row> rows(List<Column<?>> atLeast) {
+    return Stream.concat(
+        loaded.stream().flatMap(group -> RowVectors.toRows(atLeast, group).stream()),
+        added.stream());
+  }
+
+  /** Joins small batches, or each run would add a row group for good. */
+  private void keep(VectorSchemaRoot batch) {
+    if (batch.getRowCount() == 0) {
+      return;
     }
-  }
-
-  private VectorSchemaRoot empty() {
-    VectorSchemaRoot root = VectorSchemaRoot.create(STORED, memory);
-    root.allocateNew();
-    return root;
+    if (loaded.isEmpty() || Iterables.getLast(loaded).getRowCount() >= BATCH_ROWS) {
+      loaded.add(VectorSchemaRoot.create(STORED, memory));
+      Iterables.getLast(loaded).allocateNew();
+    }
+    VectorSchemaRootAppender.append(false, Iterables.getLast(loaded), batch);
   }
 
   private static ArrowType storedType(ColumnType type) {

@@ -3,6 +3,7 @@ package io.secchi.catalog.storage;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.util.concurrent.Striped;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
@@ -35,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -43,6 +45,8 @@ import org.eclipse.jetty.io.Content;
 
 /** A lake in a folder. Symbolic links are followed, and a listing has each file once. */
 public final class LocalStorage implements Storage {
+  private static final Striped<Lock> FOLDER_LOCKS = Striped.lock(64);
+
   private final Path root;
   private final Optional<Object> rootIdentity;
 
@@ -198,25 +202,27 @@ public final class LocalStorage implements Storage {
     Path lock = folder.resolve(".lock");
     // Closing any handle on a lock file releases the whole process's lock, so threads take turns
     // too.
-    synchronized (LocalStorage.class) {
-      try (FileChannel channel =
-              FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-          FileLock unused = channel.lock()) {
-        Path scratch = scratchBeside(target);
-        try {
-          switch (update.apply(scratch)) {
-            case UNCHANGED -> {}
-            case DELETED -> Files.deleteIfExists(target);
-            case REPLACED -> {
-              sync(scratch);
-              Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
-            }
+    Lock turn = FOLDER_LOCKS.get(folder.toRealPath());
+    turn.lock();
+    try (FileChannel channel =
+            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileLock unused = channel.lock()) {
+      Path scratch = scratchBeside(target);
+      try {
+        switch (update.apply(scratch)) {
+          case UNCHANGED -> {}
+          case DELETED -> Files.deleteIfExists(target);
+          case REPLACED -> {
+            sync(scratch);
+            Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
           }
-          sync(folder);
-        } finally {
-          Files.deleteIfExists(scratch);
         }
+        sync(folder);
+      } finally {
+        Files.deleteIfExists(scratch);
       }
+    } finally {
+      turn.unlock();
     }
   }
 

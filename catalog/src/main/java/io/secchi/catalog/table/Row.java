@@ -1,6 +1,7 @@
 package io.secchi.catalog.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,8 +74,14 @@ public final class Row {
     return with(column, column.vocabulary().orElseThrow().spell(word.name()));
   }
 
-  Set<String> columnNames() {
-    return values.keySet();
+  /** Throws if storing just these columns would lose a value. */
+  public static void requireWithin(List<Column<?>> columns, List<Row> rows) {
+    Set<String> names = columns.stream().map(Column::name).collect(toSet());
+    for (Row row : rows) {
+      if (!names.containsAll(row.values.keySet())) {
+        throw new IllegalArgumentException("A row has columns beyond " + names + ": " + row);
+      }
+    }
   }
 
   @Override

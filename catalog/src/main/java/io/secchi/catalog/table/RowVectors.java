@@ -1,7 +1,6 @@
 package io.secchi.catalog.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
 
 import io.secchi.catalog.ArrowJson;
 import io.secchi.catalog.Timestamps;
@@ -16,7 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.IntFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
@@ -30,9 +29,7 @@ import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.TimeUnit;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between {@link Row}s and Arrow vectors of the same columns. */
 public final class RowVectors {
@@ -41,19 +38,8 @@ public final class RowVectors {
   /** The caller closes the result. */
   public static VectorSchemaRoot toVectors(
       List<Column<?>> columns, List<Row> rows, BufferAllocator memory) {
-    return toVectors(columns, Column.schema(columns), rows, memory);
-  }
-
-  /** Like the other, into a {@code schema} that may keep times as milliseconds. */
-  public static VectorSchemaRoot toVectors(
-      List<Column<?>> columns, Schema schema, List<Row> rows, BufferAllocator memory) {
-    Set<String> names = columns.stream().map(Column::name).collect(toSet());
-    for (Row row : rows) {
-      if (!names.containsAll(row.columnNames())) {
-        throw new IllegalArgumentException("A row has columns beyond " + names + ": " + row);
-      }
-    }
-    VectorSchemaRoot vectors = VectorSchemaRoot.create(schema, memory);
+    Row.requireWithin(columns, rows);
+    VectorSchemaRoot vectors = VectorSchemaRoot.create(Column.schema(columns), memory);
     try {
       for (Column<?> column : columns) {
         FieldVector vector = vectors.getVector(column.name());
@@ -88,6 +74,12 @@ public final class RowVectors {
     return rows;
   }
 
+  /** A column's value in each row, as a {@link Row} would hold it. */
+  public static IntFunction<@Nullable Object> cells(Column<?> column, VectorSchemaRoot vectors) {
+    FieldVector vector = vectors.getVector(column.name());
+    return index -> vector.isNull(index) ? null : read(column.type(), vector, index);
+  }
+
   private static void write(ColumnType type, FieldVector vector, int index, Object value) {
     switch (type) {
       case TEXT, JSON -> ((VarCharVector) vector).setSafe(index, ((String) value).getBytes(UTF_8));
@@ -102,14 +94,9 @@ public final class RowVectors {
       case DATE ->
           ((DateDayVector) vector)
               .setSafe(index, Math.toIntExact(((LocalDate) value).toEpochDay()));
-      case TIME_OF_DAY -> {
-        LocalTime time = (LocalTime) value;
-        if (vector instanceof TimeMilliVector millis) {
-          millis.setSafe(index, time.get(ChronoField.MILLI_OF_DAY));
-        } else {
-          ((TimeMicroVector) vector).setSafe(index, time.getLong(ChronoField.MICRO_OF_DAY));
-        }
-      }
+      case TIME_OF_DAY ->
+          ((TimeMicroVector) vector)
+              .setSafe(index, ((LocalTime) value).getLong(ChronoField.MICRO_OF_DAY));
       case BINARY -> {
         ByteBuffer bytes = (ByteBuffer) value;
         ((VarBinaryVector) vector)
@@ -119,9 +106,7 @@ public final class RowVectors {
   }
 
   private static void writeTime(TimeStampVector vector, int index, Instant time) {
-    boolean millis =
-        ((ArrowType.Timestamp) vector.getField().getType()).getUnit() == TimeUnit.MILLISECOND;
-    vector.setSafe(index, millis ? time.toEpochMilli() : Timestamps.toMicros(time));
+    vector.setSafe(index, Timestamps.toMicros(time));
   }
 
   private static Object read(ColumnType type, FieldVector vector, int index) {

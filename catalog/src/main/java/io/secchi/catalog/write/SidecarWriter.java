@@ -1,49 +1,23 @@
 package io.secchi.catalog.write;
 
-import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
-import io.secchi.catalog.duckdb.DuckDb;
-import io.secchi.catalog.duckdb.DuckDbArrowInput;
-import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.lake.Sidecar;
 import io.secchi.catalog.lake.SidecarFolder;
 import io.secchi.catalog.read.CompactedFile;
 import io.secchi.catalog.storage.Storage;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.Row;
-import io.secchi.catalog.table.RowVectors;
 import io.secchi.catalog.table.RunColumns;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.duckdb.DuckDBConnection;
 
 /** Writes sidecars in the current format. Safe to share between threads. */
-public final class SidecarWriter implements AutoCloseable {
-  private final Storage storage;
-  private final BufferAllocator memory;
-
-  /** Arrow's own Parquet writer drops footer keys, so DuckDB writes the files. */
-  private final DuckDBConnection engine;
-
-  public SidecarWriter(Storage storage, BufferAllocator memory) {
-    this.storage = storage;
-    this.memory = memory;
-    try {
-      engine = DuckDb.shared();
-    } catch (SQLException e) {
-      throw SecchiException.unavailable("Cannot start DuckDB", e);
-    }
-  }
-
+public record SidecarWriter(Storage storage) {
   /**
    * Adds one file to a table's sidecars. The rows get their connector and table name from {@code
    * table}.
@@ -86,32 +60,12 @@ public final class SidecarWriter implements AutoCloseable {
     List<Row> named = rows.stream().map(row -> row.withTable(table)).toList();
     Map<String, String> keys = new TreeMap<>(moreKeys);
     keys.put(Sidecar.FORMAT_KEY, Integer.toString(Sidecar.FORMAT));
-    return scratch -> copy(kind, named, keys, scratch);
-  }
-
-  private void copy(Kind kind, List<Row> rows, Map<String, String> keys, Path file)
-      throws IOException {
-    String footerKeys =
-        keys.entrySet().stream()
-            .map(key -> SqlText.literal(key.getKey()) + ": " + SqlText.literal(key.getValue()))
-            .collect(joining(", "));
-    String sql =
-        "COPY (FROM %s) TO %s (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false, KV_METADATA {%s})"
-            .formatted(DuckDbArrowInput.RELATION, SqlText.literal(file.toString()), footerKeys);
-    try (VectorSchemaRoot vectors = RowVectors.toVectors(kind.columns(), rows, memory);
-        DuckDBConnection own = (DuckDBConnection) engine.duplicate()) {
-      DuckDbArrowInput.execute(own, vectors, memory, sql);
-    } catch (SQLException e) {
-      throw new IOException(e.getMessage(), e);
-    }
-  }
-
-  @Override
-  public void close() {
-    try {
-      engine.close();
-    } catch (SQLException e) {
-      throw SecchiException.unavailable("Cannot close DuckDB", e);
-    }
+    return scratch -> {
+      try (ParquetRowWriter file =
+          new ParquetRowWriter(scratch, kind.columns(), ParquetRowWriter.Layout.SIDECAR)) {
+        file.add(named);
+        file.finish(keys);
+      }
+    };
   }
 }

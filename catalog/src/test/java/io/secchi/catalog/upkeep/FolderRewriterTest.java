@@ -19,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,13 +32,8 @@ class FolderRewriterTest extends LakeTestBase {
 
   @BeforeEach
   void start() {
-    writer = new SidecarWriter(lake.lake().storage(), lake.memory());
+    writer = new SidecarWriter(lake.lake().storage());
     rewriter = new FolderRewriter(lake.lake().storage(), writer, lake.memory());
-  }
-
-  @AfterEach
-  void stop() {
-    writer.close();
   }
 
   @Test

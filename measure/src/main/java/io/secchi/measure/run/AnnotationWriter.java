@@ -77,14 +77,13 @@ public final class AnnotationWriter {
                 .collect(toSet());
     TableName table = TableSelector.table(typed, connectors, tables);
     TableSelector.requireSidecars(table.connector());
-    try (BufferAllocator memory = new RootAllocator();
-        SidecarWriter writer = new SidecarWriter(lake.storage(), memory)) {
+    try (BufferAllocator memory = new RootAllocator()) {
       TableSidecarReader stored = new TableSidecarReader(lake.storage(), table, memory);
       Row row =
           annotation
               .apply(stored.annotations())
               .with(Annotations.MISDATED_RUNS, stored.newlyMisdatedRuns().orElse(null));
-      writer.write(table, Kind.ANNOTATIONS, List.of(row));
+      new SidecarWriter(lake.storage()).write(table, Kind.ANNOTATIONS, List.of(row));
     }
     return table;
   }

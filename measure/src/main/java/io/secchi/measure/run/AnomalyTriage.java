@@ -110,13 +110,12 @@ public final class AnomalyTriage implements AutoCloseable {
                             AnnotationWriter.actor(),
                             note))
             .toList();
-    try (SidecarWriter writer = new SidecarWriter(lake.storage(), memory)) {
-      writer.write(
-          new TableName(
-              anomaly.require(RunColumns.CONNECTOR), anomaly.require(RunColumns.TABLE_NAME)),
-          Kind.ANOMALIES,
-          changes);
-    }
+    new SidecarWriter(lake.storage())
+        .write(
+            new TableName(
+                anomaly.require(RunColumns.CONNECTOR), anomaly.require(RunColumns.TABLE_NAME)),
+            Kind.ANOMALIES,
+            changes);
     return changes;
   }
 

@@ -43,8 +43,8 @@ public record IncidentTriage(Lake lake) {
     incidents.forEach(change::requireFits);
     Map<TableName, List<Incident>> byTable =
         incidents.stream().collect(groupingBy(Incident::table, TreeMap::new, toList()));
-    try (BufferAllocator memory = new RootAllocator();
-        SidecarWriter writer = new SidecarWriter(lake.storage(), memory)) {
+    SidecarWriter writer = new SidecarWriter(lake.storage());
+    try (BufferAllocator memory = new RootAllocator()) {
       byTable.forEach(
           (table, own) ->
               new OfTable(

@@ -52,7 +52,7 @@ public final class LakeMeasurer implements AutoCloseable {
   public LakeMeasurer(Lake lake, Engine engine) {
     this.storage = lake.storage();
     this.engine = engine;
-    this.writer = new SidecarWriter(storage, memory);
+    this.writer = new SidecarWriter(storage);
   }
 
   /**
@@ -169,7 +169,7 @@ public final class LakeMeasurer implements AutoCloseable {
 
   @Override
   public void close() {
-    writer.close();
+
     memory.close();
   }
 }

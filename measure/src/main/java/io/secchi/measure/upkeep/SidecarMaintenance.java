@@ -38,7 +38,7 @@ public final class SidecarMaintenance implements AutoCloseable {
 
   public SidecarMaintenance(Lake lake) {
     this.lake = lake;
-    this.writer = new SidecarWriter(lake.storage(), memory);
+    this.writer = new SidecarWriter(lake.storage());
     this.rewriter = new FolderRewriter(lake.storage(), writer, memory);
   }
 
@@ -107,7 +107,6 @@ public final class SidecarMaintenance implements AutoCloseable {
 
   @Override
   public void close() {
-    writer.close();
     memory.close();
   }
 
