@@ -41,7 +41,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.eclipse.jetty.io.Content;
 
 /** A lake in a folder. Symbolic links are followed, and a listing has each file once. */
 public final class LocalStorage implements Storage {

@@ -16,25 +16,38 @@ import java.util.StringJoiner;
 
 /** The rows of one query, and conditions over them in DuckDB's SQL. */
 final class DuckDbConditionTranslator extends ConditionTranslator {
+  /** A table with so many times as many rows is searched for this one's keys, and not hashed. */
+  private static final int MUCH_LARGER = 16;
+
   private final DuckDbSession session;
   private final DuckDbRows table;
   private final DuckDbValueTranslator values;
 
   private final Map<Condition.FoundIn, KeyBitmap> bitmaps = new HashMap<>();
   private String source;
+  private boolean knowsTheView = true;
 
   DuckDbConditionTranslator(DuckDbSession session, DuckDbRows table) {
-    this(session, table, table.name());
-  }
-
-  /**
-   * Rows from {@code source}, which has the table's rows and columns, and may have more columns.
-   */
-  DuckDbConditionTranslator(DuckDbSession session, DuckDbRows table, String source) {
     this.session = session;
     this.table = table;
     this.values = new DuckDbValueTranslator(table.view());
-    this.source = source;
+    this.source = table.name();
+  }
+
+  /** For a query that runs in another database, in which {@code source} has the table's rows. */
+  static DuckDbConditionTranslator outside(DuckDbSession session, DuckDbRows table, String source) {
+    DuckDbConditionTranslator rows = new DuckDbConditionTranslator(session, table);
+    rows.readFrom(source);
+    rows.knowsTheView = false;
+    return rows;
+  }
+
+  /**
+   * Comes before any condition. {@code other} has the table's rows and columns, and may have more
+   * columns.
+   */
+  void readFrom(String other) {
+    source = other;
   }
 
   @Override
@@ -133,7 +146,12 @@ final class DuckDbConditionTranslator extends ConditionTranslator {
     if (bitmap != null) {
       test = bitmap.containsSql(here.get(0), there.get(0), other.name());
     } else if (here.size() == 1) {
-      test = "(%s) IN (SELECT %s FROM %s)".formatted(here.get(0), there.get(0), other.name());
+      String members = "SELECT %s FROM %s".formatted(there.get(0), other.name());
+      if (isFarSmallerThan(other) && found.columns().noneMatch(TableColumn::isInList)) {
+        members +=
+            " WHERE (%s) IN (SELECT %s FROM %s)".formatted(there.get(0), here.get(0), table.name());
+      }
+      test = "(%s) IN (%s)".formatted(here.get(0), members);
     } else {
       // Inside a row, NULL would equal NULL.
       test =
@@ -170,5 +188,12 @@ final class DuckDbConditionTranslator extends ConditionTranslator {
           SELECT %s, count(*) > 1 AS %s FROM %s WHERE %s GROUP BY ALL HAVING count(*) > 1) ON %s)"""
             .formatted(source, keys, flag, others.source(), among, equal);
     return flag;
+  }
+
+  private boolean isFarSmallerThan(DuckDbRelation other) {
+    return knowsTheView
+        && table instanceof DuckDbRelation own
+        && MUCH_LARGER * own.declaredRows() < other.declaredRows()
+        && other.declaredRows() >= KeyAndReferenceScans.LEAST_ROWS_FOR_LOOKUP;
   }
 }

@@ -33,6 +33,7 @@ public final class DuckDbEngine implements Engine {
   private final DuckDbSession session;
   private final DuckDbMemory memory;
   private final Consumer<String> scans;
+  private final boolean fetchesSmallTables;
 
   /** The database of the forks, once there is one. */
   private @Nullable DuckDbSession forked;
@@ -43,16 +44,16 @@ public final class DuckDbEngine implements Engine {
   }
 
   public DuckDbEngine(DuckDbMemory memory) {
-    this(memory, query -> {});
+    this(memory, query -> {}, true);
   }
 
   /** Tells {@code scans} each statement that reads rows. */
-  DuckDbEngine(Consumer<String> scans) {
-    this(DuckDbMemory.ofMachine(), scans);
+  DuckDbEngine(Consumer<String> scans, boolean fetchesSmallTables) {
+    this(DuckDbMemory.ofMachine(), scans, fetchesSmallTables);
   }
 
-  private DuckDbEngine(DuckDbMemory memory, Consumer<String> scans) {
-    this(start(memory.threads(), memory, false, scans), memory, scans);
+  private DuckDbEngine(DuckDbMemory memory, Consumer<String> scans, boolean fetchesSmallTables) {
+    this(start(memory.threads(), memory, false, scans), memory, scans, fetchesSmallTables);
   }
 
   /** A session whose answers never rest on footer statistics. */
@@ -80,7 +81,12 @@ public final class DuckDbEngine implements Engine {
         scans);
   }
 
-  private DuckDbEngine(DuckDbSession session, DuckDbMemory memory, Consumer<String> scans) {
+  private DuckDbEngine(
+      DuckDbSession session,
+      DuckDbMemory memory,
+      Consumer<String> scans,
+      boolean fetchesSmallTables) {
+    this.fetchesSmallTables = fetchesSmallTables;
     this.memory = memory;
     this.session = session;
     this.scans = scans;
@@ -88,7 +94,8 @@ public final class DuckDbEngine implements Engine {
 
   @Override
   public Relation open(TableSnapshot files, ZoneId zone) {
-    return new DuckDbRelation(session, files, zone, OpenFiles.Access.COLUMNS);
+    DuckDbRelation table = new DuckDbRelation(session, files, zone, OpenFiles.Access.COLUMNS);
+    return fetchesSmallTables ? table.fetchedIfSmall() : table;
   }
 
   /**
@@ -104,7 +111,7 @@ public final class DuckDbEngine implements Engine {
     if (forked == null) {
       forked = start(1, memory.atMost(MEMORY_OF_FORKS), false, scans);
     }
-    return new DuckDbEngine(forked.fork(), memory, scans);
+    return new DuckDbEngine(forked.fork(), memory, scans, fetchesSmallTables);
   }
 
   @Override

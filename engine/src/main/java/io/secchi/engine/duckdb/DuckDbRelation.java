@@ -48,6 +48,7 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   private final List<DeletedRows> deleted = new ArrayList<>();
   private DuckDbTableView view;
   private boolean isEmptied;
+  private boolean fetchesIfSmall;
 
   DuckDbRelation(DuckDbSession session, TableSnapshot table, ZoneId zone, OpenFiles.Access access) {
     this(session, table, zone, access, ParquetReaderGrouping.BY_SHAPE);
@@ -76,6 +77,12 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
       close();
       throw e;
     }
+  }
+
+  /** Lets a {@link SmallTableScan} take what it can. */
+  DuckDbRelation fetchedIfSmall() {
+    fetchesIfSmall = true;
+    return this;
   }
 
   @Override
@@ -211,7 +218,11 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   protected Optional<SQLException> scan(
       List<Measurement<?>> measurements, MeasurementResults results) {
     try {
-      new DuckDbScanPlanner(session, this, results).take(measurements);
+      if (fetchesIfSmall && SmallTableScan.suits(this)) {
+        scanSmall(measurements, results);
+      }
+      new DuckDbScanPlanner(session, this, results)
+          .take(measurements.stream().filter(one -> !results.has(one)).toList());
       return Optional.empty();
     } catch (SQLException e) {
       return Optional.of(e);
@@ -267,6 +278,15 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
                 new MeasurementResults.Failure(
                     "DuckDB could not evaluate the check.",
                     Optional.of(DuckDbSession.describe(failure))));
+  }
+
+  /** The general scan finds out whose fault a failure is, and whether it is one. */
+  private void scanSmall(List<Measurement<?>> measurements, MeasurementResults results) {
+    try {
+      SmallTableScan.take(session, this, measurements, results);
+    } catch (SQLException e) {
+      fetchesIfSmall = false;
+    }
   }
 
   /** The one file comes first, so that a damaged one is named before a whole table is fetched. */

@@ -7,7 +7,6 @@ import io.secchi.catalog.Timestamps;
 import io.secchi.engine.Condition;
 import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
-import io.secchi.engine.RowValue;
 import io.secchi.engine.duckdb.ColumnGroups.Reads;
 import io.secchi.table.DataType;
 import io.secchi.table.TableColumn;
@@ -16,7 +15,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +49,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   private static final int MOST_AGGREGATES_FOR_FILTER = 32;
 
   /** Keeps a sum of doubles from overflowing. A power of two changes no digit. */
-  private static final String MEAN_SCALE = "CAST(1099511627776 AS DOUBLE)";
+  static final double MEAN_SCALE = 0x1p40;
 
   /**
    * One output column, and what to do with it.
@@ -63,8 +61,6 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
       this(sql, sql, terms, reads, answer);
     }
   }
-
-  private static final String POSITION_HASH = "__secchi_position";
 
   private interface Answer {
     void take(ResultSet row, int index) throws SQLException;
@@ -96,13 +92,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   }
 
   void take(List<Measurement<?>> measurements) throws SQLException {
-    if (measurements.stream()
-        .anyMatch(
-            one ->
-                one instanceof Measurement.SampledValues sample
-                    && sample.rate(table.declaredRows()) < 1)) {
-      rows = new DuckDbConditionTranslator(session, table, table.withPositionHash(POSITION_HASH));
-    }
+    rows = RowSampleSql.rowsFor(session, table, measurements);
     keyCounts
         .lookups(
             measurements.stream()
@@ -231,12 +221,10 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
 
   @Override
   public void visit(Measurement.SampledValues sample) {
-    double rate = sample.rate(table.declaredRows());
     String isDrawn =
         "(%s) AND %s"
             .formatted(
-                rows.sql(sample.where()),
-                rate < 1 ? POSITION_HASH + " >> 1 < " + (long) (rate * Long.MAX_VALUE) : "true");
+                rows.sql(sample.where()), RowSampleSql.isDrawn(sample, table).orElse("true"));
     List<List<Object>> columns = new ArrayList<>();
     List<List<TableColumn>> parts =
         Lists.partition(sample.columns(), isWide() ? COLUMNS_PER_DRAW : Integer.MAX_VALUE);
@@ -259,7 +247,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
     StringJoiner values = new StringJoiner(", ");
     StringJoiner lists = new StringJoiner(", ");
     for (int index = 0; index < part.size(); index++) {
-      values.add("c%d := %s".formatted(index, sampled(part.get(index))));
+      values.add("c%d := %s".formatted(index, RowSampleSql.value(rows.values(), part.get(index))));
       lists.add("c%1$d := list_transform(drawn, lambda one: one.c%1$d)".formatted(index));
     }
     // One list of rows, since each aggregate with a filter costs time for every column of the scan.
@@ -283,12 +271,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
 
   @Override
   public void visit(Measurement.RowHashes hashes) {
-    String hash =
-        rows.onlyWhere(
-            hashes.where(),
-            hashes.columns().stream()
-                .map(rows.values()::asRead)
-                .collect(joining(", ", "CAST(hash(", ") >> 1 AS BIGINT)")));
+    String hash = rows.onlyWhere(hashes.where(), RowSampleSql.hash(rows.values(), hashes));
     add(
         "list_prepend(CAST(coalesce(sum(%1$s), 0) %% %2$d AS BIGINT), min(%1$s, %3$d))"
             .formatted(hash, Long.MAX_VALUE, Measurement.RowHashes.KEPT),
@@ -299,19 +282,6 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
               hashes,
               new Measurement.RowHashes.Digest(found.get(0), found.subList(1, found.size())));
         });
-  }
-
-  private String sampled(TableColumn column) {
-    String value = rows.values().asRead(column);
-    if (column.type().isTime()) {
-      return rows.values().finiteMicros(new RowValue.Time(column, ZoneOffset.UTC));
-    }
-    if (column.type().kind() == DataType.Kind.TIME) {
-      return "floor(epoch(CAST(%s AS TIME))) / 3600".formatted(rows.values().timeOfDay(column));
-    }
-    return column.type().isNumber()
-        ? "CAST(" + value + " AS DOUBLE)"
-        : "left(CAST(%s AS VARCHAR), %d)".formatted(value, Measurement.SampledValues.LONGEST_TEXT);
   }
 
   private void add(String sql, Reads reads, Answer answer) {
@@ -412,7 +382,7 @@ final class DuckDbScanPlanner implements Measurement.Visitor {
   private static String mean(String value, DataType type) {
     if (type.family() == DataType.Family.FLOAT) {
       return "favg(CASE WHEN isfinite(%1$s) THEN %1$s * (1 / %2$s) END) * %2$s"
-          .formatted(value, MEAN_SCALE);
+          .formatted(value, (long) MEAN_SCALE + "::DOUBLE");
     }
     return type.name().matches("DECIMAL\\((29|3\\d),.*")
         ? "favg(CAST(" + value + " AS DOUBLE))"

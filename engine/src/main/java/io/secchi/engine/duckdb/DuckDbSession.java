@@ -51,6 +51,8 @@ final class DuckDbSession implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
 
+  private static final int BATCH_ROWS = 4096;
+
   private record View(String definition, List<String> files) {}
 
   private final DuckDbInstance database;
@@ -243,16 +245,15 @@ final class DuckDbSession implements AutoCloseable {
     return scanAll(sql, rows -> DuckDb.mapAll(rows, mapper));
   }
 
-  /** Hands a result of any size over in batches, without holding it whole. */
-  void stream(String sql, int batchRows, Consumer<VectorSchemaRoot> batches) throws SQLException {
-    DuckDb.execute(forScans(), "SET SESSION jdbc_stream_results = true");
+  /** Hands a result over in Arrow batches. */
+  void scanBatches(String sql, Consumer<VectorSchemaRoot> batches) throws SQLException {
     try (BufferAllocator memory = new RootAllocator()) {
       scanAll(
           sql,
           rows -> {
             try (ArrowReader reader =
                 (ArrowReader)
-                    rows.unwrap(DuckDBResultSet.class).arrowExportStream(memory, batchRows)) {
+                    rows.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
               while (reader.loadNextBatch()) {
                 batches.accept(reader.getVectorSchemaRoot());
               }
@@ -261,6 +262,14 @@ final class DuckDbSession implements AutoCloseable {
               throw new SQLException(e.getMessage(), e);
             }
           });
+    }
+  }
+
+  /** The same for a result of any size, which is never held whole. */
+  void stream(String sql, Consumer<VectorSchemaRoot> batches) throws SQLException {
+    DuckDb.execute(forScans(), "SET SESSION jdbc_stream_results = true");
+    try {
+      scanBatches(sql, batches);
     } finally {
       // RESET would leave a NULL there, on which the driver fails from then on.
       DuckDb.execute(forScans(), "SET SESSION jdbc_stream_results = false");

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 
 /** A batch as a DuckDB view whose rows keep their order. */
 record DuckDbValidationBatch(
@@ -171,8 +172,10 @@ record DuckDbValidationBatch(
     String position = session.newName();
     String withPositions =
         "(SELECT *, row_number() OVER () AS %s FROM %s) AS %2$s".formatted(position, table.name());
-    DuckDbConditionTranslator rows =
-        new DuckDbConditionTranslator(session, table, numbered ? withPositions : table.name());
+    DuckDbConditionTranslator rows = new DuckDbConditionTranslator(session, table);
+    if (numbered) {
+      rows.readFrom(withPositions);
+    }
     Map<Mark, String> flags = new LinkedHashMap<>();
     StringJoiner list = new StringJoiner(", ").add("*");
     for (Mark mark : marks) {

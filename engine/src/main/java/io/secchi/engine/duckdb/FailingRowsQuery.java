@@ -55,7 +55,8 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
       with.add("%s AS (FROM %s)".formatted(table.name(), source.get()));
       source = Optional.of(table.name());
     }
-    DuckDbConditionTranslator rows = new DuckDbConditionTranslator(session, table, source.get());
+    DuckDbConditionTranslator rows =
+        DuckDbConditionTranslator.outside(session, table, source.get());
     String where = rows.sql(failingRows.rows());
     boolean asItIs =
         rows.source().equals(source.get())

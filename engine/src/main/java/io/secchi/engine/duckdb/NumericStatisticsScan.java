@@ -1,13 +1,10 @@
 package io.secchi.engine.duckdb;
 
 import io.secchi.catalog.duckdb.SqlText;
-import io.secchi.engine.CentralMoments;
 import io.secchi.engine.FrequencyOfFrequencies;
-import io.secchi.engine.QuantileSketch;
 import io.secchi.engine.ValueDistribution;
 import io.secchi.table.DataType;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -15,9 +12,8 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** Streams each different number of a column, with its count, into moments and a sketch. */
+/** Streams each different number of a column, with its count, into its statistics. */
 final class NumericStatisticsScan {
-  private static final int BATCH_ROWS = 8192;
 
   /** Whole numbers up to here are doubles too. */
   private static final double EXACT_DOUBLES = 0x1p53;
@@ -43,25 +39,12 @@ final class NumericStatisticsScan {
 
   private final Range range;
   private final FrequencyOfFrequencies frequencies;
-  private final QuantileSketch quantiles = new QuantileSketch();
-  private final double[] distances = new double[BATCH_ROWS];
-  private final long[] times = new long[BATCH_ROWS];
-
-  /** A power of two, so that dividing by it changes no digit. */
-  private final double unit;
-
-  private CentralMoments moments;
-
-  /** In units, and with what rounding has lost so far kept apart, as Neumaier does it. */
-  private double sum;
-
-  private double lost;
+  private final NumericStatistics statistics;
 
   private NumericStatisticsScan(Range range, FrequencyOfFrequencies frequencies) {
     this.range = range;
     this.frequencies = frequencies;
-    this.unit = Math.scalb(1.0, Math.getExponent(range.magnitude()));
-    this.moments = CentralMoments.none(unit);
+    this.statistics = new NumericStatistics(range.min(), range.max());
   }
 
   /** Empty if the query {@code values} gives no {@code v}. Counts each into {@code frequencies}. */
@@ -101,23 +84,11 @@ final class NumericStatisticsScan {
     String query =
         "SELECT count(*), CAST(v AS DOUBLE)%s FROM %s GROUP BY v"
             .formatted(distance(type).map(", "::concat).orElse(""), values);
-    session.stream(query, BATCH_ROWS, this::add);
+    session.stream(query, this::add);
     if (frequencies.rows() != range.count()) {
       throw new SQLException("The stream of values ended early.");
     }
-    BigDecimal count = BigDecimal.valueOf(range.count());
-    double mean =
-        range
-            .sum()
-            .map(exact -> exact.divide(count, MathContext.DECIMAL128).doubleValue())
-            .orElse((sum + lost) / range.count() * unit);
-    return new ValueDistribution.Numeric(
-        range.min(),
-        range.max(),
-        range.sum().map(BigDecimal::doubleValue).orElse((sum + lost) * unit),
-        Math.max(range.min(), Math.min(range.max(), mean)),
-        moments,
-        quantiles);
+    return statistics.result(range.sum());
   }
 
   /**
@@ -140,22 +111,13 @@ final class NumericStatisticsScan {
     Float8Vector numbers = (Float8Vector) batch.getVector(1);
     Float8Vector centred =
         batch.getFieldVectors().size() > 2 ? (Float8Vector) batch.getVector(2) : null;
-    int rows = batch.getRowCount();
-    for (int row = 0; row < rows; row++) {
-      double number = numbers.get(row);
-      times[row] = counts.get(row);
-      distances[row] =
-          centred == null ? number / unit - range.min() / unit : centred.get(row) / unit;
-      frequencies.add(times[row], 1);
-      quantiles.add(number, times[row]);
-      addToSum(times[row] * (number / unit));
+    for (int row = 0; row < batch.getRowCount(); row++) {
+      frequencies.add(counts.get(row), 1);
+      if (centred == null) {
+        statistics.add(numbers.get(row), counts.get(row));
+      } else {
+        statistics.add(numbers.get(row), counts.get(row), centred.get(row));
+      }
     }
-    moments = moments.plus(distances, times, rows);
-  }
-
-  private void addToSum(double term) {
-    double next = sum + term;
-    lost += Math.abs(sum) >= Math.abs(term) ? (sum - next) + term : (term - next) + sum;
-    sum = next;
   }
 }

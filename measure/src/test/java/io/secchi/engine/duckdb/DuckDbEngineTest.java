@@ -47,7 +47,7 @@ class DuckDbEngineTest extends MeasureTestBase {
             + " rules: [{code: R, column: id, checks: {valid_range: {min: 0}}}]");
     List<String> scans = new ArrayList<>();
 
-    try (Engine engine = new DuckDbEngine(scans::add);
+    try (Engine engine = new DuckDbEngine(scans::add, /* fetchesSmallTables= */ false);
         LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), engine)) {
       TableResult result =
           measurer
@@ -147,7 +147,8 @@ class DuckDbEngineTest extends MeasureTestBase {
             .collect(joining(", ", "SELECT ", " FROM range(300) AS r(i)")));
     List<String> scans = new ArrayList<>();
 
-    TableResult.Measured table = measure(new DuckDbEngine(scans::add));
+    TableResult.Measured table =
+        measure(new DuckDbEngine(scans::add, /* fetchesSmallTables= */ false));
 
     Map<String, Double> series = values(table);
     for (int n = 0; n < 200; n++) {

@@ -76,7 +76,7 @@ class KeyAndReferenceScansTest extends MeasureTestBase {
 
   private TableResult.Measured measure(String settings) {
     lake.configure("profile: false, samples: {limit: 0}, spc: {kinds: []}, " + settings);
-    try (Engine engine = new DuckDbEngine(scans::add);
+    try (Engine engine = new DuckDbEngine(scans::add, /* fetchesSmallTables= */ false);
         LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), engine)) {
       MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
       return (TableResult.Measured)
