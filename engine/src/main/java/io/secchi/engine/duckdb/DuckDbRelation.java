@@ -46,6 +46,10 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   private final List<FileGroup> groups = new ArrayList<>();
   private final Map<String, RemoteFileGroup> streams = new HashMap<>();
   private final List<DeletedRows> deleted = new ArrayList<>();
+
+  /** Each failed check's listing reads the files in the same way, and finding it takes queries. */
+  private final Map<List<String>, Optional<String>> listingSources = new HashMap<>();
+
   private DuckDbTableView view;
   private boolean isEmptied;
   private boolean fetchesIfSmall;
@@ -144,6 +148,10 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
 
   List<FileGroup> groups() {
     return groups;
+  }
+
+  Map<List<String>, Optional<String>> listingSources() {
+    return listingSources;
   }
 
   /** A file where it is stored, and not where it was downloaded to. */
@@ -375,6 +383,7 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
 
   private void dropGroups() throws SQLException {
     groups.clear();
+    listingSources.clear();
     deleted.forEach(rows -> rows.file().ifPresent(ScratchFolder::delete));
     deleted.clear();
     for (String stream : streams.keySet()) {

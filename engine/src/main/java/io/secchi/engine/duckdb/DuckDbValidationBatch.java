@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 
 /** A batch as a DuckDB view whose rows keep their order. */
 record DuckDbValidationBatch(

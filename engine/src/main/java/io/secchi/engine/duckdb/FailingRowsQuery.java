@@ -35,7 +35,7 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
   /** Lists every failing row with its file. */
   Optional<String> listing(FailingRows failingRows) throws SQLException, IOException {
     String file = fileColumn();
-    Optional<String> source = source(file);
+    Optional<String> source = remembered(file);
     if (source.isEmpty()) {
       return source;
     }
@@ -86,6 +86,24 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
 
   private boolean keepsItsName(TableColumn column) {
     return table.view().sql(column).equals(SqlText.identifier(column.name()));
+  }
+
+  /** The {@link #source}, which depends on nothing else than which columns are secret. */
+  private Optional<String> remembered(String file) throws SQLException, IOException {
+    Stream<String> folders =
+        table.files().readableFiles().stream()
+            .flatMap(one -> one.partitionValues().keySet().stream());
+    List<String> secrets =
+        Stream.concat(table.schema().names().stream(), folders)
+            .distinct()
+            .filter(isSecret)
+            .toList();
+    Optional<String> known = table.listingSources().get(secrets);
+    if (known == null) {
+      known = source(file);
+      table.listingSources().put(secrets, known);
+    }
+    return known;
   }
 
   /** What follows FROM: the view's columns, and each row's file as the column {@code file}. */
@@ -187,9 +205,9 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
     String reader = reader(paths, hive.toString(), file);
     // This DuckDB cannot reach an object store, and an empty file lies in no folder of the table.
     boolean local = table.files().storage().isLocal();
-    try (EmptyParquetFile empty = EmptyParquetFile.like(first)) {
+    try (EmptyParquetFile empty = local ? null : EmptyParquetFile.like(first)) {
       String tried =
-          local ? reader : reader(SqlText.paths(List.of(empty.location())), NO_HIVE, file);
+          empty == null ? reader : reader(SqlText.paths(List.of(empty.location())), NO_HIVE, file);
       Map<String, String> found = new HashMap<>();
       if (!local && addressesName(ofFolders.keySet())) {
         found.putAll(ofFolders);
