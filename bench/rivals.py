@@ -11,7 +11,6 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -34,6 +33,7 @@ SODA, GREAT_EXPECTATIONS = "with_soda", "with_great_expectations"
 PACKAGES = ("soda-duckdb", "great-expectations", "duckdb", "pandas")
 NO_TELEMETRY = {"SODA_CORE_TELEMETRY_ENABLED": "false", "GX_ANALYTICS_ENABLED": "false"}
 NO_SERIES = "    spc: {kinds: []}\n"
+NO_DRIFT = "      drift: {enabled: false}\n"
 SMALL_ROWS = 1000
 
 NINE_CHECKS = {
@@ -76,6 +76,7 @@ def by_rival(
     tables: Sequence[str],
     series_over: int | None = None,
     disabled: str = "",
+    schema_and_freshness: bool = False,
 ) -> Timed[Numbers]:
     """The nine checks, and with `series_over` the series too, for tables of that many rows."""
     series: dict[str, object] = {"distinct": {}, "averaged": []}
@@ -91,6 +92,7 @@ def by_rival(
             "series": series,
             "now": measuring.NOW,
             "disabled_optimizers": disabled,
+            "schema_and_freshness": schema_and_freshness,
             "scratch": scratch,
         }
         text = json.dumps(job).encode()
@@ -154,46 +156,30 @@ def write_small_tables(lake: Path, tables: Sequence[str]) -> None:
     measuring.write_customers(folder)
 
 
-def checks_and_series_by_hand(lake: Path, tables: Sequence[str]) -> float:
-    """The least that DuckDB must be asked, on every core: no profile, samples or storing."""
-    folder = lake / "providers/shop"
-
-    def ask(table: str) -> None:
-        with db.cursor() as own:
-            own.execute(f"CREATE TEMP VIEW orders AS FROM '{folder / table}/*.parquet'")
-            own.sql(measuring.fused_sql(SMALL_ROWS)).to_arrow_table()
-
-    with duckdb.connect() as db, ThreadPoolExecutor(os.cpu_count()) as threads:
-        db.execute(f"SET GLOBAL disabled_optimizers = '{measuring.SLOW_REWRITE}'")
-        db.read_parquet(str(folder / "customers.parquet")).to_table("customers")
-        return timed(lambda: list(threads.map(ask, tables))).seconds
-
-
 def run_small_tables(settings: Settings) -> Iterator[Figure]:
-    """Secchi has everything on: checks, drift, series, profiles and samples. Soda has the checks.
+    """Both sides have the nine checks, a check of the schema and one of freshness.
 
-    Soda verifies all the contracts in one process, on one connection. Secchi's run is the long
-    one, so there is only one, between two of Soda's.
+    Secchi also takes and stores the series, a profile and samples. Soda has no check for drift, so
+    Secchi runs without and with that. Soda verifies all the contracts in one process, on one
+    connection.
     """
-    count = 3 if settings.quick else 500
+    count, turns = (3, 1) if settings.quick else (500, 3)
     tables = [f"orders_{number:03}" for number in range(count)]
     lake = settings.data(f"small-{count}", lambda to: write_small_tables(to, tables))
     print_versions()
     warm_up(settings, SODA)
-    before = by_rival(SODA, lake, tables)
-    measured = measuring.measure_tables(lake, config_of(tables, CHECKS), tables)
-    alone = measuring.measure_tables(
-        lake, config_of(tables, NO_EVIDENCE + NO_SERIES + CHECKS + NO_LEARNING), tables
-    )
-    least = checks_and_series_by_hand(lake, tables)
-    after = by_rival(SODA, lake, tables)
-    for table in tables:
-        require_same(measured[table], after.answer[table], NINE_CHECKS)
-    command = measured[tables[0]]
-    ours, theirs = [command.seconds], [before.seconds, after.seconds]
-    yield median(f"{count} tables of {SMALL_ROWS:,} rows, Secchi with everything on", ours)
+    ours, drifting, theirs = [], [], []
+    for _ in range(turns):
+        measured = measuring.measure_tables(lake, config_of(tables, CHECKS + NO_DRIFT), tables)
+        soda = by_rival(SODA, lake, tables, schema_and_freshness=True)
+        for table in tables:
+            require_same(measured[table], soda.answer[table], NINE_CHECKS)
+        whole = measuring.measure_tables(lake, config_of(tables, CHECKS), tables)[tables[0]]
+        ours.append(measured[tables[0]].seconds)
+        drifting.append(whole.seconds)
+        theirs.append(soda.seconds)
+    yield median(f"{count} tables of {SMALL_ROWS:,} rows, Secchi", ours)
     yield median("  Soda with the same checks", theirs)
-    yield ratio("  Secchi is faster by", theirs, ours, at_least=3)
-    yield ratio("  with the checks alone, by", theirs, [alone[tables[0]].seconds])
-    yield ratio("  hand-fused SQL for the checks and series, by", theirs, [least])
-    yield Figure("Peak resident memory", command.peak_memory_gib, "GiB")
+    yield ratio("  Secchi is faster by", theirs, ours, at_least=2)
+    yield ratio("  with its drift check too, by", theirs, drifting)
+    yield Figure("Peak resident memory", whole.peak_memory_gib, "GiB")

@@ -45,6 +45,11 @@ def contract(table: str, job: dict[str, Any]) -> dict[str, Any]:
             for name, sql in series["distinct"].items()
         ),
     ]
+    if job["schema_and_freshness"]:
+        checks += [
+            check("schema", "schema", allow_extra_columns=True, allow_other_column_order=True),
+            check("freshness", "freshness", column="loaded_at", threshold=ANY_NUMBER),
+        ]
     columns = {
         name: [check("missing", f"null_pct:{name}", threshold=NO_SHARE)]
         for name in (*REQUIRED, *series["distinct"])
@@ -74,7 +79,11 @@ def verify(source: DuckDBDataSource, path: Path) -> dict[str, float]:
     if session.has_errors:
         raise RuntimeError(session.get_errors_str())
     (result,) = session.contract_verification_results
-    numbers = {each.check.name: float(each.threshold_value) for each in result.check_results}
+    numbers = {
+        each.check.name: float(each.threshold_value)
+        for each in result.check_results
+        if each.check.name != "schema"
+    }
     for name in ("dupe_rate", "pattern", "orphans"):
         numbers[name] /= 100
     numbers["null_rate"] = max(numbers[f"null_pct:{name}"] for name in REQUIRED) / 100

@@ -1,6 +1,5 @@
 package io.secchi.catalog.samples;
 
-import com.google.common.collect.Iterables;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.read.ArrowNative;
 import io.secchi.catalog.table.Column;
@@ -127,11 +126,15 @@ final class MonthlyErrorSampleFile implements AutoCloseable {
     if (batch.getRowCount() == 0) {
       return;
     }
-    if (loaded.isEmpty() || Iterables.getLast(loaded).getRowCount() >= BATCH_ROWS) {
+    if (loaded.isEmpty() || lastLoaded().getRowCount() >= BATCH_ROWS) {
       loaded.add(VectorSchemaRoot.create(STORED, memory));
-      Iterables.getLast(loaded).allocateNew();
+      lastLoaded().allocateNew();
     }
-    VectorSchemaRootAppender.append(false, Iterables.getLast(loaded), batch);
+    VectorSchemaRootAppender.append(false, lastLoaded(), batch);
+  }
+
+  private VectorSchemaRoot lastLoaded() {
+    return loaded.get(loaded.size() - 1);
   }
 
   private static ArrowType storedType(ColumnType type) {

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.TableName;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +20,22 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   public static final Row EMPTY = new Row(Map.of());
 
-  private final Map<String, Object> values;
+  /** A row is built by dozens of changes, so each only points to the last until the row is read. */
+  private record Change(Row before, String name, @Nullable Object value) {}
+
+  /** A {@link Change}, or the map of the values. */
+  private volatile Object content;
 
   Row(Map<String, Object> values) {
-    this.values = values;
+    this.content = values;
+  }
+
+  private Row(Change change) {
+    this.content = change;
   }
 
   public <T> @Nullable T get(Column<T> column) {
-    return column.valueClass().cast(values.get(column.name()));
+    return column.valueClass().cast(values().get(column.name()));
   }
 
   /** The value of a column that cannot be NULL here. */
@@ -44,13 +54,7 @@ public final class Row {
   }
 
   public <T> Row with(Column<T> column, @Nullable T value) {
-    Map<String, Object> changed = new HashMap<>(values);
-    if (value == null) {
-      changed.remove(column.name());
-    } else {
-      changed.put(column.name(), value);
-    }
-    return new Row(changed);
+    return new Row(new Change(this, column.name(), value));
   }
 
   public Row withTable(TableName table) {
@@ -58,13 +62,13 @@ public final class Row {
   }
 
   public Row only(List<Column<?>> columns) {
-    Map<String, Object> kept = new HashMap<>(values);
+    Map<String, Object> kept = new HashMap<>(values());
     kept.keySet().retainAll(columns.stream().map(Column::name).toList());
     return new Row(kept);
   }
 
   public Row without(List<Column<?>> columns) {
-    Map<String, Object> changed = new HashMap<>(values);
+    Map<String, Object> changed = new HashMap<>(values());
     columns.forEach(column -> changed.remove(column.name()));
     return new Row(changed);
   }
@@ -78,7 +82,7 @@ public final class Row {
   public static void requireWithin(List<Column<?>> columns, List<Row> rows) {
     Set<String> names = columns.stream().map(Column::name).collect(toSet());
     for (Row row : rows) {
-      if (!names.containsAll(row.values.keySet())) {
+      if (!names.containsAll(row.values().keySet())) {
         throw new IllegalArgumentException("A row has columns beyond " + names + ": " + row);
       }
     }
@@ -86,16 +90,33 @@ public final class Row {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Row row && values.equals(row.values);
+    return other instanceof Row row && values().equals(row.values());
   }
 
   @Override
   public int hashCode() {
-    return values.hashCode();
+    return values().hashCode();
   }
 
   @Override
   public String toString() {
-    return new TreeMap<>(values).toString();
+    return new TreeMap<>(values()).toString();
+  }
+
+  @SuppressWarnings("unchecked") // What is no Change is the map.
+  private Map<String, Object> values() {
+    Object start = content;
+    if (!(start instanceof Change)) {
+      return (Map<String, Object>) start;
+    }
+    Deque<Change> changes = new ArrayDeque<>();
+    while (start instanceof Change change) {
+      changes.push(change);
+      start = change.before().content;
+    }
+    Map<String, Object> values = new HashMap<>((Map<String, Object>) start);
+    changes.forEach(change -> values.compute(change.name(), (name, old) -> change.value()));
+    content = values;
+    return values;
   }
 }

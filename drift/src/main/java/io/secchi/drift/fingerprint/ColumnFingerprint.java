@@ -171,12 +171,22 @@ public record ColumnFingerprint(
     return values.length == 0 ? Optional.empty() : Optional.of(QuantileGrid.of(axis, values));
   }
 
+  @SuppressWarnings("EnumOrdinal") // It only indexes the counters.
   private static <T> Map<ValueTrait, Integer> traits(
       Map<T, Integer> counts, Function<T, Set<ValueTrait>> traitsOf) {
-    Map<ValueTrait, Integer> traits = new EnumMap<>(ValueTrait.class);
+    int[] totals = new int[ValueTrait.values().length];
     counts.forEach(
-        (value, count) ->
-            traitsOf.apply(value).forEach(trait -> traits.merge(trait, count, Integer::sum)));
+        (value, count) -> {
+          for (ValueTrait trait : traitsOf.apply(value)) {
+            totals[trait.ordinal()] += count;
+          }
+        });
+    Map<ValueTrait, Integer> traits = new EnumMap<>(ValueTrait.class);
+    for (ValueTrait trait : ValueTrait.values()) {
+      if (totals[trait.ordinal()] > 0) {
+        traits.put(trait, totals[trait.ordinal()]);
+      }
+    }
     return traits;
   }
 

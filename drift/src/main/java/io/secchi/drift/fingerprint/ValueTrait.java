@@ -141,10 +141,13 @@ public enum ValueTrait {
     if (character > 126) {
       return NON_ASCII;
     }
-    if (Character.isLetter(character)) {
-      return Character.isUpperCase(character) ? UPPER : LOWER;
+    if (character >= 'a' && character <= 'z') {
+      return LOWER;
     }
-    return Character.isDigit(character) ? DIGIT : character <= ' ' ? SPACE : PUNCTUATION;
+    if (character >= 'A' && character <= 'Z') {
+      return UPPER;
+    }
+    return character >= '0' && character <= '9' ? DIGIT : character <= ' ' ? SPACE : PUNCTUATION;
   }
 
   private static void add(Set<ValueTrait> traits, ValueTrait trait, boolean applies) {

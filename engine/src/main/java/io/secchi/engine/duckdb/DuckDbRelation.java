@@ -52,7 +52,8 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
 
   private DuckDbTableView view;
   private boolean isEmptied;
-  private boolean fetchesIfSmall;
+  private boolean triedEachFile;
+  private Optional<SmallTableScan> small = Optional.empty();
 
   DuckDbRelation(DuckDbSession session, TableSnapshot table, ZoneId zone, OpenFiles.Access access) {
     this(session, table, zone, access, ParquetReaderGrouping.BY_SHAPE);
@@ -85,7 +86,7 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
 
   /** Lets a {@link SmallTableScan} take what it can. */
   DuckDbRelation fetchedIfSmall() {
-    fetchesIfSmall = true;
+    small = Optional.of(new SmallTableScan(session, this));
     return this;
   }
 
@@ -226,11 +227,8 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   protected Optional<SQLException> scan(
       List<Measurement<?>> measurements, MeasurementResults results) {
     try {
-      if (fetchesIfSmall && SmallTableScan.suits(this)) {
-        scanSmall(measurements, results);
-      }
       new DuckDbScanPlanner(session, this, results)
-          .take(measurements.stream().filter(one -> !results.has(one)).toList());
+          .take(small.map(scan -> scan.take(measurements, results)).orElse(measurements));
       return Optional.empty();
     } catch (SQLException e) {
       return Optional.of(e);
@@ -288,15 +286,6 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
                     Optional.of(DuckDbSession.describe(failure))));
   }
 
-  /** The general scan finds out whose fault a failure is, and whether it is one. */
-  private void scanSmall(List<Measurement<?>> measurements, MeasurementResults results) {
-    try {
-      SmallTableScan.take(session, this, measurements, results);
-    } catch (SQLException e) {
-      fetchesIfSmall = false;
-    }
-  }
-
   /** The one file comes first, so that a damaged one is named before a whole table is fetched. */
   private boolean mend() {
     boolean downloaded = false;
@@ -342,6 +331,11 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
       return defined;
     } catch (SQLException e) {
       DuckDbSession.requireResources(e);
+      if (!triedEachFile && session.forgetShapes()) {
+        // A file of a known shape was not tried on its own, and may be the one at fault.
+        triedEachFile = true;
+        return define();
+      }
       if (table.commit().isPresent() && mend()) {
         return define();
       }
@@ -384,6 +378,7 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   private void dropGroups() throws SQLException {
     groups.clear();
     listingSources.clear();
+    small = small.map(stale -> new SmallTableScan(session, this));
     deleted.forEach(rows -> rows.file().ifPresent(ScratchFolder::delete));
     deleted.clear();
     for (String stream : streams.keySet()) {

@@ -52,6 +52,7 @@ final class DuckDbSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
 
   private static final int BATCH_ROWS = 4096;
+  private static final int MOST_SHAPES = 64;
 
   private record View(String definition, List<String> files) {}
 
@@ -60,6 +61,7 @@ final class DuckDbSession implements AutoCloseable {
   private final Consumer<String> scans;
   private final Map<String, View> views = new LinkedHashMap<>();
   private final StreamedViews streams = new StreamedViews();
+  private final Map<Object, List<Map.Entry<String, String>>> described = new HashMap<>();
   private boolean isConfined;
   private @Nullable DuckDbInstance confined;
 
@@ -310,6 +312,29 @@ final class DuckDbSession implements AutoCloseable {
   /** The names and types of a query's columns. */
   List<Map.Entry<String, String>> describe(String query) throws SQLException {
     return describe(connection(), query);
+  }
+
+  /**
+   * The same for a query of files, whose answer is the same for all that have one {@code shape}. So
+   * a table's partitions, and a table that many refer to, are described once.
+   */
+  List<Map.Entry<String, String>> describe(String query, Object shape) throws SQLException {
+    List<Map.Entry<String, String>> columns = described.get(shape);
+    if (columns == null) {
+      columns = describe(query);
+      if (described.size() == MOST_SHAPES) {
+        described.clear();
+      }
+      described.put(shape, columns);
+    }
+    return columns;
+  }
+
+  /** Says whether there was any shape to forget. */
+  boolean forgetShapes() {
+    boolean any = !described.isEmpty();
+    described.clear();
+    return any;
   }
 
   /** The same for a query that holds a config's SQL. */

@@ -44,8 +44,8 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
     for (DuckDbRelation other :
         failingRows.rows().references().map(DuckDbRelation.class::cast).toList()) {
       // What is secret in another table is for its own config to say.
-      Optional<String> theirs =
-          new FailingRowsQuery(session, other, name -> true).source(session.newName());
+      FailingRowsQuery query = new FailingRowsQuery(session, other, name -> true);
+      Optional<String> theirs = query.remembered(query.fileColumn());
       if (theirs.isEmpty()) {
         return theirs;
       }
@@ -212,8 +212,10 @@ record FailingRowsQuery(DuckDbSession session, DuckDbRelation table, Predicate<S
       if (!local && addressesName(ofFolders.keySet())) {
         found.putAll(ofFolders);
       }
-      session
-          .describe("FROM " + tried)
+      // DuckDB finds Hive folders in the whole path, so only a reader without them is like others.
+      (ofFolders.isEmpty()
+              ? session.describe("FROM " + tried, List.of(first.shape(), file))
+              : session.describe("FROM " + tried))
           .forEach(column -> found.put(column.getKey(), column.getValue()));
       boolean keepsNames = table.schema().columns().stream().allMatch(this::keepsItsName);
       return found.equals(wanted) && keepsNames ? Optional.of(reader) : Optional.empty();

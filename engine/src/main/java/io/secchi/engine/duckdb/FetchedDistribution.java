@@ -1,133 +1,127 @@
 package io.secchi.engine.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.secchi.engine.FrequencyOfFrequencies;
 import io.secchi.engine.ValueDistribution;
 import io.secchi.table.DataType;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** How a column's values are spread, from the values that a {@link Projection} has fetched. */
+/** How the finite values of a {@link FetchedColumn} are spread. */
 final class FetchedDistribution {
-  private final DataType type;
-  private final Multiset<Object> counts;
+  /** A value, and the rows that hold it. */
+  private static final class Tally {
+    final Object value;
+    int rows;
 
-  FetchedDistribution(DataType type, List<@Nullable Object> values) {
-    this.type = type;
-    counts = HashMultiset.create(values.size());
-    for (Object value : values) {
-      if (value != null && isFinite(value)) {
-        counts.add(value);
-      }
+    Tally(Object value) {
+      this.value = value;
     }
   }
 
-  /** Whether it has a histogram of values that only DuckDB can print as DuckDB does. */
-  boolean needsPrinting() {
-    return hasHistogram()
-        && !counts.isEmpty()
-        && !type.isText()
-        && type.family() != DataType.Family.INTEGER
-        && type.family() != DataType.Family.BOOLEAN;
+  private final DataType type;
+  private final List<Tally> counts = new ArrayList<>();
+  private final long distinctWithInfinite;
+
+  FetchedDistribution(FetchedColumn column) {
+    type = column.type();
+    Map<Object, Tally> tallies = Maps.newHashMapWithExpectedSize(column.rows());
+    for (int row = 0; row < column.rows(); row++) {
+      Object key = column.key(row);
+      if (key != null) {
+        Tally tally = tallies.computeIfAbsent(key, Tally::new);
+        if (tally.rows++ == 0 && column.isFinite(key)) {
+          counts.add(tally);
+        }
+      }
+    }
+    distinctWithInfinite = tallies.size();
   }
 
-  ValueDistribution describe(Function<Object, String> printed) {
+  long distinctWithInfinite() {
+    return distinctWithInfinite;
+  }
+
+  ValueDistribution describe() {
     FrequencyOfFrequencies frequencies = new FrequencyOfFrequencies();
-    counts.forEachEntry((value, times) -> frequencies.add(times, 1));
+    counts.forEach(tally -> frequencies.add(tally.rows, 1));
     return new ValueDistribution(
         frequencies,
-        hasHistogram() ? Optional.of(histogram(printed)) : Optional.empty(),
+        counts.size() <= ValueDistribution.MOST_BUCKETS
+            ? Optional.of(histogram())
+            : Optional.empty(),
         type.isText() && !counts.isEmpty() ? Optional.of(lengths()) : Optional.empty(),
         type.isNumber() && !counts.isEmpty() ? Optional.of(numeric()) : Optional.empty());
   }
 
-  /** The mean of the finite numbers. */
-  static OptionalDouble mean(DataType type, List<@Nullable Object> values) {
-    List<Object> numbers = values.stream().filter(Objects::nonNull).toList();
-    if (type.family() == DataType.Family.FLOAT || numbers.isEmpty()) {
-      return numbers.stream()
-          .mapToDouble(number -> (Double) number / DuckDbScanPlanner.MEAN_SCALE)
-          .filter(Double::isFinite)
-          .average()
-          .stream()
-          .map(mean -> mean * DuckDbScanPlanner.MEAN_SCALE)
-          .findAny();
+  OptionalDouble mean() {
+    long rows = counts.stream().mapToLong(tally -> tally.rows).sum();
+    if (rows == 0) {
+      return OptionalDouble.empty();
+    } else if (type.family() != DataType.Family.FLOAT) {
+      return OptionalDouble.of(NumericStatistics.mean(exactSum(), rows));
     }
-    BigDecimal sum =
-        numbers.stream().map(FetchedDistribution::exact).reduce(BigDecimal.ZERO, BigDecimal::add);
-    return OptionalDouble.of(NumericStatistics.mean(sum, numbers.size()));
+    double scale = DuckDbScanPlanner.MEAN_SCALE;
+    return OptionalDouble.of(
+        counts.stream().mapToDouble(tally -> (Double) tally.value / scale * tally.rows).sum()
+            / rows
+            * scale);
   }
 
-  private boolean isFinite(Object value) {
-    if (type.isTime()) {
-      return Math.abs((Long) value) != Projection.INFINITY;
-    }
-    return !(value instanceof Double number) || Double.isFinite(number);
-  }
-
-  private boolean hasHistogram() {
-    return counts.elementSet().size() <= ValueDistribution.MOST_BUCKETS;
-  }
-
-  private List<ValueDistribution.Bucket> histogram(Function<Object, String> printed) {
-    return counts.elementSet().stream()
+  private List<ValueDistribution.Bucket> histogram() {
+    return counts.stream()
         .sorted(
-            Comparator.comparingInt(counts::count)
+            Comparator.<Tally>comparingInt(tally -> tally.rows)
                 .reversed()
-                .thenComparing(FetchedDistribution::compare))
-        .map(value -> new ValueDistribution.Bucket(printed.apply(value), counts.count(value)))
+                .thenComparing(tally -> tally.value, FetchedColumn::compare))
+        .map(tally -> new ValueDistribution.Bucket(DuckDbText.of(tally.value, type), tally.rows))
         .toList();
   }
 
   private ValueDistribution.Lengths lengths() {
     IntSummaryStatistics lengths =
-        counts.elementSet().stream()
-            .map(String.class::cast)
+        counts.stream()
+            .map(tally -> (String) tally.value)
             .mapToInt(text -> text.codePointCount(0, text.length()))
             .summaryStatistics();
     return new ValueDistribution.Lengths(lengths.getMin(), lengths.getMax());
   }
 
   private ValueDistribution.Numeric numeric() {
-    Number least = (Number) Collections.min(counts.elementSet(), FetchedDistribution::compare);
-    Number greatest = (Number) Collections.max(counts.elementSet(), FetchedDistribution::compare);
+    List<Object> numbers = Lists.transform(counts, tally -> tally.value);
+    Number least = (Number) Collections.min(numbers, FetchedColumn::compare);
+    Number greatest = (Number) Collections.max(numbers, FetchedColumn::compare);
     NumericStatistics statistics =
         new NumericStatistics(least.doubleValue(), greatest.doubleValue());
     if (type.family() == DataType.Family.FLOAT) {
-      counts.forEachEntry((value, times) -> statistics.add((Double) value, times));
+      counts.forEach(tally -> statistics.add((Double) tally.value, tally.rows));
       return statistics.result(Optional.empty());
     }
-    BigDecimal sum = BigDecimal.ZERO;
-    for (Multiset.Entry<Object> entry : counts.entrySet()) {
-      BigDecimal number = exact(entry.getElement());
-      statistics.add(
-          number.doubleValue(), entry.getCount(), number.subtract(exact(least)).doubleValue());
-      sum = sum.add(number.multiply(BigDecimal.valueOf(entry.getCount())));
+    BigDecimal origin = exact(least);
+    for (Tally tally : counts) {
+      BigDecimal number = exact(tally.value);
+      statistics.add(number.doubleValue(), tally.rows, number.subtract(origin).doubleValue());
     }
-    return statistics.result(Optional.of(sum));
+    return statistics.result(Optional.of(exactSum()));
+  }
+
+  private BigDecimal exactSum() {
+    BigDecimal sum = BigDecimal.ZERO;
+    for (Tally tally : counts) {
+      sum = sum.add(exact(tally.value).multiply(BigDecimal.valueOf(tally.rows)));
+    }
+    return sum;
   }
 
   private static BigDecimal exact(Object number) {
     return number instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) number;
-  }
-
-  /** DuckDB orders text by its bytes, and Java by its UTF-16 units. */
-  @SuppressWarnings("unchecked") // The values of a column are all of one comparable class.
-  private static int compare(Object a, Object b) {
-    return a instanceof String text
-        ? Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) b).getBytes(UTF_8))
-        : ((Comparable<Object>) a).compareTo(b);
   }
 }

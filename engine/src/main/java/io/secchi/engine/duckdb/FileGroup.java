@@ -33,7 +33,9 @@ record FileGroup(
     String reader = aliased(ParquetFile.reader(List.of(first.at(location))), values.size());
     List<DataType> types = new ArrayList<>();
     for (Map.Entry<String, String> column :
-        session.describe("SELECT " + String.join(", ", values) + " FROM " + reader)) {
+        session.describe(
+            "SELECT " + String.join(", ", values) + " FROM " + reader,
+            List.of(first.shape(), values))) {
       types.add(
           first.nullColumns().getOrDefault(types.size(), DuckDbTypes.parse(column.getValue())));
     }

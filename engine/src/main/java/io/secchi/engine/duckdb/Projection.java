@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.secchi.table.DataType;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import org.apache.arrow.vector.BaseIntVector;
@@ -16,6 +15,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions whose value in each row of a small table is fetched by one statement. */
@@ -23,7 +23,8 @@ final class Projection {
   /** What a date or a timestamp of infinity is fetched as. Minus infinity is its negation. */
   static final long INFINITY = Long.MAX_VALUE;
 
-  private final Map<String, List<@Nullable Object>> values = new LinkedHashMap<>();
+  private final Map<String, @Nullable Object[]> values = new LinkedHashMap<>();
+  private boolean isFetched;
   private int rows;
 
   /** Whether values of a type are equal, and ordered, in Java as they are in DuckDB. */
@@ -49,42 +50,56 @@ final class Projection {
   }
 
   /**
-   * The list that {@link #fetch} fills. An integer, a date and a timestamp are each a {@link Long},
-   * and a float is a {@link Double}.
+   * An expression's value in each row. An integer, a date and a timestamp are each a {@link Long},
+   * and a float is a {@link Double}. Until {@link #fetch}, there is no row, and the expression is
+   * noted.
    */
-  List<@Nullable Object> add(String expression) {
-    return values.computeIfAbsent(expression, unused -> new ArrayList<>());
+  @Nullable Object[] of(String expression) {
+    @Nullable Object[] column =
+        isFetched
+            ? values.get(expression)
+            : values.computeIfAbsent(expression, unused -> new Object[0]);
+    if (column == null) {
+      throw new NotFetchedException();
+    }
+    return column;
   }
 
   void fetch(DuckDbSession session, String source) throws SQLException {
     if (values.isEmpty()) {
-      add("true");
+      values.put("true", new Object[0]);
     }
     session.scanBatches(
-        "SELECT " + String.join(",\n", values.keySet()) + "\nFROM " + source,
-        batch -> {
-          Iterator<FieldVector> vectors = batch.getFieldVectors().iterator();
-          for (List<@Nullable Object> column : values.values()) {
-            FieldVector vector = vectors.next();
-            IntFunction<Object> reader = readerOf(vector);
-            for (int row = 0; row < batch.getRowCount(); row++) {
-              column.add(vector.isNull(row) ? null : reader.apply(row));
-            }
-          }
-          rows += batch.getRowCount();
-        });
+        "SELECT " + String.join(",\n", values.keySet()) + "\nFROM " + source, this::append);
+    isFetched = true;
   }
 
   int rows() {
     return rows;
   }
 
+  private void append(VectorSchemaRoot batch) {
+    Iterator<FieldVector> vectors = batch.getFieldVectors().iterator();
+    int added = batch.getRowCount();
+    values.replaceAll(
+        (expression, earlier) -> {
+          FieldVector vector = vectors.next();
+          IntFunction<Object> reader = readerOf(vector);
+          boolean hasNulls = vector.getNullCount() > 0;
+          @Nullable Object[] column = Arrays.copyOf(earlier, rows + added);
+          for (int row = 0; row < added; row++) {
+            column[rows + row] = hasNulls && vector.isNull(row) ? null : reader.apply(row);
+          }
+          return column;
+        });
+    rows += added;
+  }
+
   private static IntFunction<Object> readerOf(FieldVector vector) {
     if (vector instanceof BaseIntVector integers) {
       return integers::getValueAsLong;
     } else if (vector instanceof FloatingPointVector floats) {
-      // Adding zero turns -0.0, which DuckDB takes for the same value, into 0.0.
-      return row -> floats.getValueAsDouble(row) + 0.0;
+      return floats::getValueAsDouble;
     } else if (vector instanceof VarCharVector texts) {
       return row -> new String(texts.get(row), UTF_8);
     } else if (vector instanceof TimeStampVector times) {

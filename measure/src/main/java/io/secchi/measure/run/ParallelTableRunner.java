@@ -25,8 +25,8 @@ import java.util.function.BiFunction;
 final class ParallelTableRunner implements AutoCloseable {
   private static final long MOST_BYTES = 4 << 20;
 
-  /** One more than there are cores, since each waits for the disk now and then. */
-  private static final int THREADS = Math.min(16, Runtime.getRuntime().availableProcessors() + 1);
+  /** Two for each core, since each waits for the disk while its files are synced. */
+  private static final int THREADS = Math.min(16, 2 * Runtime.getRuntime().availableProcessors());
 
   private final List<ProviderTable> tables;
   private final Engine engine;

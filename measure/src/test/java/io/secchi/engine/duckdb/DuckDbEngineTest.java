@@ -107,12 +107,14 @@ class DuckDbEngineTest extends MeasureTestBase {
             + " referential_integrity: {column: parent, references: {table: parent, column: id}},"
             + " metric: {name: sum, sql: sum(few), min: 0}}");
     List<String> grouped = new ArrayList<>();
-    TableResult.Measured large = measure(new DuckDbEngine(grouped::add));
+    TableResult.Measured large =
+        measure(new DuckDbEngine(grouped::add, /* fetchesSmallTables= */ false));
 
     lake.file("providers/c/t/a.parquet", rows + " WHERE i % 2 = 0", "COMPRESSION uncompressed");
     lake.file("providers/c/t/b.parquet", rows + " WHERE i % 2 = 1", "COMPRESSION uncompressed");
     List<String> whole = new ArrayList<>();
-    TableResult.Measured small = measure(new DuckDbEngine(whole::add));
+    TableResult.Measured small =
+        measure(new DuckDbEngine(whole::add, /* fetchesSmallTables= */ false));
 
     assertThat(grouped).anyMatch(sql -> sql.startsWith("SELECT * FROM (SELECT"));
     assertThat(whole).noneMatch(sql -> sql.startsWith("SELECT * FROM (SELECT"));

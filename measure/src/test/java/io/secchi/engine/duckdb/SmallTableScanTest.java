@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.ErrorSamples;
+import io.secchi.catalog.table.RunColumns;
 import io.secchi.engine.ComparisonOperator;
 import io.secchi.engine.Condition;
 import io.secchi.engine.Engine;
+import io.secchi.engine.FailingRows;
 import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.Relation;
@@ -14,6 +16,9 @@ import io.secchi.engine.RowValue;
 import io.secchi.engine.ValueDistribution;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
+import io.secchi.measure.run.LakeMeasurer;
+import io.secchi.measure.run.MeasureRequest;
+import io.secchi.measure.run.MeasureRun;
 import io.secchi.measure.run.TableResult;
 import io.secchi.table.TableColumn;
 import io.secchi.table.TableSchema;
@@ -56,27 +61,35 @@ class SmallTableScanTest extends MeasureTestBase {
           [4294967295, 0, 1, 1]::UINTEGER[] ¦ true
           [9223372036854775807, 9223372036854775806, 9223372036854775803] ¦ true
           [-9223372036854775808, 9223372036854775807, 5]::BIGINT[] ¦ true
-          ['0.1', '0.1', '0', '2.5', 'nan', '-nan', 'inf', '-inf', NULL]::FLOAT[] ¦ true
-          ['0', '-0.0', '1.5e308', '1.4e308', '5e-324', 'nan']::DOUBLE[] ¦ true
-          ['nan', 'inf']::DOUBLE[] ¦ true
-          [0.5, -0.25, 0.5, 0.1]::DECIMAL(2, 2)[] ¦ true
+          ['0.1', '0.1', '0', '2.5', 'nan', '-nan', 'inf', '-inf', NULL]::FLOAT[] ¦ false
+          ['0', '-0.0', '1.5e308', '1.4e308', '5e-324', 'nan']::DOUBLE[] ¦ false
+          ['nan', 'inf']::DOUBLE[] ¦ false
+          [0.1, 2.5, -3, 0.0002, 12345.6]::FLOAT[] ¦ true
+          [0.5, -0.25, 0.5, 0.1]::DECIMAL(2, 2)[] ¦ false
+          [0.5, -0.25, 0.5, 0]::DECIMAL(3, 2)[] ¦ true
           ['10000000000000000000000.01', '10000000000000000000000.02', '10000000000000000000000.07']::DECIMAL(25, 2)[] ¦ true
           ['99999999999999999999999999999999999999', '-1']::DECIMAL(38, 0)[] ¦ true
           [true, false, true, NULL] ¦ true
           ['', 'a', 'A', 'a ', 'é', 'ﬀ', '🌊', '🌊🌊', 'a' || chr(0), NULL] ¦ true
           ['2026-03-01', '2026-03-01T23:30:00Z', 'never'] ¦ true
           [repeat('x', 1000) || 'a', repeat('x', 1000) || 'b'] ¦ false
-          ['1969-12-31', '2026-03-01', '2026-03-01', 'infinity', '-infinity', NULL]::DATE[] ¦ true
-          ['1969-12-31 23:59:59.5', '2026-03-01 23:30', 'infinity']::TIMESTAMP[] ¦ true
-          ['2026-03-01 23:59:59.9999999', '2026-03-01 23:59:59.9999998', '-infinity']::TIMESTAMP_NS[] ¦ true
+          ['1969-12-31', '2026-03-01', '2026-03-01', 'infinity', '-infinity', NULL]::DATE[] ¦ false
+          ['1600-01-01', '1969-12-31', '9999-12-31', NULL]::DATE[] ¦ true
+          ['0001-01-01', '1582-10-10', '12026-01-01']::TIMESTAMPTZ[] ¦ false
+          ['1969-12-31 23:59:59.5', '2026-03-01 23:30', '2026-03-01 23:30:00.000120']::TIMESTAMP[] ¦ true
+          ['2026-03-01 23:59:59.9999999', '2026-03-01 23:59:59.9999998', '1969-12-31 23:59:59.9999999']::TIMESTAMP_NS[] ¦ true
+          ['2026-03-01', 'infinity', '-infinity']::TIMESTAMP_NS[] ¦ false
           ['2026-03-01 23:30:00.001', '2026-03-02']::TIMESTAMP_MS[] ¦ true
-          ['2026-03-01 23:30:00Z', '2026-03-02 00:30:00+01', 'infinity']::TIMESTAMPTZ[] ¦ true
+          ['2026-03-01 23:30:00Z', '2026-03-02 00:30:00+01', '1600-01-01 00:00:00.25Z']::TIMESTAMPTZ[] ¦ true
+          ['2026-03-01 23:59:59.9999999Z', '1969-12-31 00:00:00Z']::TIMESTAMPTZ_NS[] ¦ true
           [NULL, NULL]::INTEGER[] ¦ true
           []::VARCHAR[] ¦ true
           [18446744073709551615, 1]::UBIGINT[] ¦ false
           ['01:02:03', '23:59:59']::TIME[] ¦ false
           ['{"a": 1}', '{"a":1}']::JSON[] ¦ false
-          [hash(i) / 7 FOR i IN range(101)] ¦ true
+          [(hash(i) % 999999999999999 + 1) / 10 ** (i % 15) FOR i IN range(2000)] ¦ true
+          [(hash(i) % 999999 + 1) / 10 ** (i % 4) FOR i IN range(2000)]::FLOAT[] ¦ true
+          [3293.84375, 1294061.75]::FLOAT[] ¦ false
           [i % 1500 FOR i IN range(4000)] ¦ true
           """)
   void agreesWithDuckDb(String values, boolean isFetched) {
@@ -87,7 +100,8 @@ class SmallTableScanTest extends MeasureTestBase {
 
     assertAgreement();
 
-    assertThat(SCANS.stream().noneMatch(sql -> sql.contains("count("))).isEqualTo(isFetched);
+    assertThat(SCANS.stream().noneMatch(sql -> sql.contains("count(") || sql.contains("ORDER BY")))
+        .isEqualTo(isFetched);
   }
 
   @Test
@@ -100,7 +114,32 @@ class SmallTableScanTest extends MeasureTestBase {
   }
 
   @Test
-  void aConditionThatFailsOnlyOutsideItsFilterCostsNoOtherCheck() {
+  void oneStatementServesTheChecksTheirSamplesAndTheProfile() {
+    lake.table(
+        "t",
+        "SELECT range AS id, range / 4 AS share, 'n' || range % 7 AS name, to_timestamp(range) AS t FROM range(50)");
+    lake.configure(
+        "roles: {businessKey: id, eventTime: t}, checks: {string_pattern_rate: {column: name, pattern: n3}}");
+    SCANS.clear();
+
+    try (LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), FETCHING)) {
+      TableResult result =
+          measurer
+              .run(
+                  lake.providers(),
+                  MeasureRequest.of(List.of("c.t")),
+                  MeasureRun.now(RunColumns.Lifecycle.MANUAL),
+                  done -> {})
+              .get(0);
+
+      assertThat(((TableResult.Measured) result).evidence().samples()).hasSize(7);
+      assertThat(((TableResult.Measured) result).evidence().profile()).hasSize(4);
+    }
+    assertThat(SCANS).hasSize(1);
+  }
+
+  @Test
+  void aConditionThatCannotBeEvaluatedCostsNoOtherCheck() {
     lake.table("t", "SELECT unnest(['1', 'x', '3']) AS v");
     lake.configure("roles: {required: v}, rules: [{code: R, checks: {sql: 'v::INT > 1'}}]");
 
@@ -134,6 +173,9 @@ class SmallTableScanTest extends MeasureTestBase {
       MeasurementResults fetched = fetching.measure(all);
       MeasurementResults aggregated = aggregating.measure(all);
       for (Measurement<?> one : all) {
+        if (aggregated.get(one).equals(fetched.get(one))) {
+          continue;
+        }
         assertThat(comparable(fetched.get(one)))
             .as(one.toString())
             .usingRecursiveComparison()
@@ -164,10 +206,17 @@ class SmallTableScanTest extends MeasureTestBase {
       all.add(new Measurement.DistinctKeys(List.of(v, n), where));
       all.add(new Measurement.SampledValues(List.of(n, v), where));
       all.add(new Measurement.RowHashes(List.of(n, v), where));
+      FailingRows failing =
+          FailingRows.ofAny(
+              where, List.of(n, v), column -> column.equals(n) ? later.not() : Condition.always());
+      all.add(
+          new Measurement.Sample(
+              failing, List.of(v), List.of(), 2000, where.equals(Condition.always()) ? 2000 : 3));
       if (v.type().isTime() || v.type().isText()) {
-        RowValue.Time time = RowValue.time(v, ZoneId.of("Europe/Berlin"));
-        all.add(new Measurement.Latest(time, where));
-        all.add(new Measurement.Dates(time, where));
+        for (ZoneId zone : List.of(ZoneOffset.UTC, ZoneId.of("Europe/Berlin"))) {
+          all.add(new Measurement.Latest(RowValue.time(v, zone), where));
+          all.add(new Measurement.Dates(RowValue.time(v, zone), where));
+        }
       }
     }
     return all;
