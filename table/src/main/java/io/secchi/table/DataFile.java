@@ -1,12 +1,12 @@
 package io.secchi.table;
 
 import io.secchi.catalog.storage.StoredFile;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A Parquet file of a {@link TableSnapshot}.
@@ -37,13 +37,16 @@ public record DataFile(
 
   /** A file whose folders below {@code root}, such as {@code dt=2026-03-01}, are its partition. */
   static DataFile below(String root, StoredFile file) {
-    return new DataFile(
-        file, folderNames(root, file).flatMap(name -> HiveFolder.parse(name).stream()).toList());
+    List<HiveFolder> partition = new ArrayList<>();
+    for (String name : folderNames(root, file)) {
+      HiveFolder.parse(name).ifPresent(partition::add);
+    }
+    return new DataFile(file, List.copyOf(partition));
   }
 
-  static Stream<String> folderNames(String root, StoredFile file) {
+  static List<String> folderNames(String root, StoredFile file) {
     String[] parts = file.path().substring(root.length()).split("/", -1);
-    return Arrays.stream(parts, 0, parts.length - 1);
+    return Arrays.asList(parts).subList(0, parts.length - 1);
   }
 
   /** By column; empty stands for NULL. */

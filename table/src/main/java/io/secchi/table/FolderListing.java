@@ -35,21 +35,30 @@ public final class FolderListing {
 
   private FolderListing(Storage storage, String root, List<StoredFile> listed) {
     this.storage = storage;
+    String folder = null;
+    Optional<String> stream = Optional.empty();
+    boolean isHidden = false;
     for (StoredFile file : listed) {
-      above(HUDI_LOG, root, file).ifPresent(hudiTables::add);
-      above(TableFormat.DELTA_LOG, root, file).ifPresent(loggedTables::add);
-      if (TableFormat.isIcebergMetadata(file.name())) {
+      String name = file.name();
+      // All files of a folder have the same folders above them.
+      int end = file.path().length() - name.length();
+      if (folder == null || folder.length() != end || !file.path().startsWith(folder)) {
+        folder = file.path().substring(0, end);
+        above(HUDI_LOG, root, file).ifPresent(hudiTables::add);
+        above(TableFormat.DELTA_LOG, root, file).ifPresent(loggedTables::add);
+        stream = above(StreamSinkLog.FOLDER, root, file);
+        isHidden = DataFile.folderNames(root, file).stream().anyMatch(TableDiscovery::isHidden);
+      }
+      if (TableFormat.isIcebergMetadata(name)) {
         above(TableFormat.ICEBERG_METADATA, root, file).ifPresent(loggedTables::add);
       }
-      Optional<String> stream = above(StreamSinkLog.FOLDER, root, file);
       if (stream.isPresent()) {
         streams.add(stream.get());
-      } else if (file.name().equals(LOADED)) {
+      } else if (name.equals(LOADED)) {
         successes.add(file);
-      } else if (TransactionMarkers.isMarker(file.name())) {
+      } else if (TransactionMarkers.isMarker(name)) {
         transactions.add(file);
-      } else if (DataFile.folderNames(root, file).noneMatch(TableDiscovery::isHidden)
-          && !TableDiscovery.isHidden(file.name())) {
+      } else if (!isHidden && !TableDiscovery.isHidden(name)) {
         visible.add(file);
       }
     }

@@ -83,7 +83,8 @@ record PartitionSplitter(TableSnapshot table, List<String> columns) {
   }
 
   private HiveFolder absent(DataFile data, String column) {
-    if (DataFile.folderNames(table.root(), data.file()).anyMatch(HiveFolder::isNullFolder)) {
+    if (DataFile.folderNames(table.root(), data.file()).stream()
+        .anyMatch(HiveFolder::isNullFolder)) {
       return HiveFolder.of(column, Optional.empty());
     }
     List<String> named = data.partition().stream().map(HiveFolder::column).toList();

@@ -3,11 +3,14 @@ package io.secchi.validate.schema;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import io.secchi.catalog.text.MessageText;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,9 +33,20 @@ public final class JsonDocument {
 
   /** Adds text, a number, a flag, a word of an enumeration, another document or a list of these. */
   public JsonDocument with(String key, @Nullable Object value) {
-    entries.put(key, value instanceof Enum<?> word ? MessageText.lower(word) : value);
+    entries.put(key, value);
     flat &= !(value instanceof JsonDocument || value instanceof List<?>);
     return this;
+  }
+
+  /** A value to add in its place, which is quicker to print many times. It must be flat. */
+  SerializedString printed() {
+    StringWriter line = new StringWriter();
+    try {
+      writeTo(line);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new SerializedString(line.toString().strip());
   }
 
   /** Indents it, except that an object with only plain values takes one line. */
@@ -83,6 +97,8 @@ public final class JsonDocument {
         write(item, json);
       }
       json.writeEndArray();
+    } else if (value instanceof SerializedString printed) {
+      json.writeRawValue(printed);
     } else if (value instanceof Enum<?> word) {
       json.writeString(MessageText.lower(word));
     } else {

@@ -116,7 +116,7 @@ public record SchemaReport(
 
   private List<JsonDocument> objects() {
     // Files that follow each other with the same columns share one list of them.
-    IdentityHashMap<List<FileColumn>, List<JsonDocument>> fields = new IdentityHashMap<>();
+    IdentityHashMap<List<FileColumn>, List<?>> fields = new IdentityHashMap<>();
     return files.stream()
         .map(
             file ->
@@ -127,7 +127,8 @@ public record SchemaReport(
                         "fields",
                         fields.computeIfAbsent(
                             file.columns(),
-                            columns -> columns.stream().map(SchemaReport::json).toList())))
+                            columns ->
+                                columns.stream().map(column -> json(column).printed()).toList())))
         .toList();
   }
 
