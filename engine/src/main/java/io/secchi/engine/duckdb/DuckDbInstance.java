@@ -32,7 +32,10 @@ record DuckDbInstance(DuckDBConnection connection, Optional<Path> spill) impleme
     DuckDb.execute(
         connection,
         "SET enable_progress_bar_print = false; SET enable_progress_bar = true;"
-            + " SET GLOBAL enable_geoparquet_conversion = false");
+            + " SET GLOBAL enable_geoparquet_conversion = false;"
+            // The files are local, so the kernel reads ahead, and DuckDB's own copy only costs
+            // time.
+            + " SET GLOBAL disable_parquet_prefetching = true");
     return new DuckDbInstance(connection, spill);
   }
 
