@@ -2,6 +2,7 @@ package io.secchi.catalog.write;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.CountingOutputStream;
+import io.secchi.catalog.lake.Sidecar;
 import io.secchi.catalog.read.ParquetFooter;
 import io.secchi.catalog.table.Column;
 import io.secchi.catalog.table.Row;
@@ -85,7 +86,9 @@ public final class ParquetRowWriter implements Closeable {
     columns.forEach(column -> schema.add(column.declaration()));
     FileMetaData footer =
         new FileMetaData(1, schema, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups)
-            .setCreated_by("Secchi")
+
+            // parquet-java logs an exception for a writer that states no version.
+            .setCreated_by("Secchi format version " + Sidecar.FORMAT)
             .setColumn_orders(
                 Collections.nCopies(
                     columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));

@@ -19,6 +19,16 @@ public interface Check {
     return List.of();
   }
 
+  /** Whether its own plan judges each segment of {@code by}. If not, it is planned for each. */
+  default boolean judgesSegments() {
+    return false;
+  }
+
+  /** Whether it needs what earlier loads have stored in their fingerprints. */
+  default boolean readsLoads() {
+    return false;
+  }
+
   /** What not every engine can do for it. */
   default Set<Capability> needs() {
     return Set.of();

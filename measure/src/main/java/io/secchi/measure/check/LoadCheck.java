@@ -18,6 +18,11 @@ public interface LoadCheck extends Check {
   }
 
   @Override
+  default boolean readsLoads() {
+    return true;
+  }
+
+  @Override
   default Threshold limit() {
     return new Threshold.AtMost(0);
   }

@@ -98,6 +98,16 @@ record MetricCheck(CheckSql sql, List<MetricLimit> bounds, Optional<BigDecimal> 
   }
 
   @Override
+  public boolean judgesSegments() {
+    return true;
+  }
+
+  @Override
+  public boolean readsLoads() {
+    return true;
+  }
+
+  @Override
   public Set<Capability> needs() {
     return sql.spark().isPresent() ? Set.of() : Set.of(Capability.DUCKDB_SQL);
   }

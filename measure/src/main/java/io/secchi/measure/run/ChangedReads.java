@@ -57,7 +57,7 @@ final class ChangedReads {
     }
     TableSnapshot now =
         read.use() == TableRead.Use.COUNTERPART || read.use() == TableRead.Use.REMAINDER
-            ? listed.get().counterparts().get().of(partition)
+            ? listed.get().counterparts().get().choose(partition).files()
             : listed.get().whole();
     TableVersions own = versions.computeIfAbsent(now, TableVersions::new);
     boolean growthMatters =

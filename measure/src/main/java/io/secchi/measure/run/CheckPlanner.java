@@ -1,7 +1,6 @@
 package io.secchi.measure.run;
 
 import io.secchi.catalog.SecchiException;
-import io.secchi.catalog.table.Checks;
 import io.secchi.drift.load.CurrentLoad;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.Relation;
@@ -114,7 +113,7 @@ final class CheckPlanner {
                     tables,
                     run.writes() ? config.samples().limit() : 0,
                     config.roles().businessKey()));
-    return by.isEmpty() || check.id() == Checks.CheckId.METRIC
+    return by.isEmpty() || check.check().judgesSegments()
         ? plan
         : Segments.divide(plan, check.check().limit(), by, own.rows());
   }

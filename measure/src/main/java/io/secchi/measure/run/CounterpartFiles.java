@@ -9,10 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** The files in which another table has the rows of one of this table's partitions. */
 final class CounterpartFiles {
+  /**
+   * Files that hold the wanted rows.
+   *
+   * @param rows which of their rows those are; empty if only their values can tell
+   */
+  record Choice(TableSnapshot files, Optional<Condition> rows) {}
+
   private final TableSnapshot table;
   private final Map<Partition, TableSnapshot> partitions;
 
@@ -34,34 +40,31 @@ final class CounterpartFiles {
             : Map.of();
   }
 
-  /** Those of its own such partition, or else all, among which the rows must still be chosen. */
-  TableSnapshot of(Partition partition) {
-    return Optional.ofNullable(partitions.get(partition))
-        .filter(own -> !own.files().isEmpty())
-        .orElse(table);
+  Choice choose(Partition partition) {
+    return choice(
+        Optional.ofNullable(partitions.get(partition)).filter(own -> !own.files().isEmpty()));
   }
 
-  /**
-   * The files of all its partitions but these; empty if it has no others, or is not divided alike.
-   */
-  Optional<TableSnapshot> except(Set<Partition> taken) {
+  /** The rows of all its partitions but these. */
+  Choice chooseExcept(Set<Partition> taken) {
     List<DataFile> files =
         partitions.entrySet().stream()
             .filter(one -> !taken.contains(one.getKey()))
             .flatMap(one -> one.getValue().dataFiles().stream())
             .sorted(Comparator.comparing(data -> data.file().path()))
             .toList();
-    return files.isEmpty() ? Optional.empty() : Optional.of(table.only(files));
+    return choice(files.isEmpty() ? Optional.empty() : Optional.of(table.only(files)));
   }
 
   /**
-   * For files that were chosen here, which of their rows are wanted: all, or none if the table
-   * stands in for a partition that it lacks. Empty unless it is divided alike.
+   * A table that lacks the wanted partitions still stands in for them, with its columns and no row.
    */
-  Optional<Condition> rowsOf(Predicate<Partition> isWanted) {
-    return partitions.entrySet().stream()
-        .filter(one -> !one.getValue().files().isEmpty())
-        .findFirst()
-        .map(one -> isWanted.test(one.getKey()) ? Condition.always() : Condition.never());
+  private Choice choice(Optional<TableSnapshot> wanted) {
+    boolean isDividedAlike = partitions.values().stream().anyMatch(own -> !own.files().isEmpty());
+    return wanted
+        .map(files -> new Choice(files, Optional.of(Condition.always())))
+        .orElseGet(
+            () ->
+                new Choice(table, Optional.of(Condition.never()).filter(unused -> isDividedAlike)));
   }
 }

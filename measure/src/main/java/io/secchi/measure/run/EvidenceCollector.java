@@ -12,7 +12,6 @@ import io.secchi.engine.FailingRows;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.Relation;
 import io.secchi.measure.check.CheckPlan;
-import io.secchi.measure.check.LoadCheck;
 import io.secchi.measure.config.CheckConfig;
 import io.secchi.measure.evidence.ColumnProfiler;
 import io.secchi.measure.evidence.DefinitionRows;
@@ -90,11 +89,7 @@ final class EvidenceCollector {
             .changedRow(context.event(), judged.stats().require(Stats.ROW_COUNT))
             .filter(
                 unused ->
-                    context.config().checks().stream()
-                        .anyMatch(
-                            own ->
-                                own.check() instanceof LoadCheck
-                                    || own.id() == Checks.CheckId.METRIC))
+                    context.config().checks().stream().anyMatch(own -> own.check().readsLoads()))
             .map(masker::fingerprint)
             .stream()
             .toList();

@@ -1,5 +1,6 @@
 package io.secchi.measure.run;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import io.secchi.catalog.NameResolver;
 import io.secchi.catalog.SecchiException;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 
 /** Writes every row that fails one check, as the table is now, masked like its samples. */
@@ -34,6 +36,9 @@ public final class FailingRowsExport {
   private final ProviderTable table;
   private final CheckConfig check;
   private final PinnedSnapshots snapshots = new PinnedSnapshots();
+
+  /** Empty if an input stands in for the table. */
+  private final Supplier<Optional<TableSnapshot>> files = Suppliers.memoize(this::list);
 
   /** Throws if the table has no such check. */
   FailingRowsExport(
@@ -57,7 +62,10 @@ public final class FailingRowsExport {
 
   /** Throws if a file would replace one of those that are read, or become a part of them. */
   public void requireApartFrom(Location file) {
-    TableSnapshot read = TableRunScheduler.files(table, shared.request(), Optional.empty());
+    TableSnapshot read =
+        files
+            .get()
+            .orElseGet(() -> TableRunScheduler.files(table, shared.request(), Optional.empty()));
     if (Location.in(read.storage(), read.root()).holds(file)
         || Location.in(shared.storage(), ProviderTables.FOLDER).holds(file)) {
       throw SecchiException.invalid(
@@ -76,10 +84,6 @@ public final class FailingRowsExport {
             });
     MeasureRequest request = shared.request();
     StoredHistory stored = StoredHistory.read(rows, table.config(), request);
-    Optional<TableSnapshot> files =
-        request.input().isPresent()
-            ? Optional.empty()
-            : Optional.of(snapshots.pin(table.name(), table.files(request.snapshot())));
     List<TableRun> runs =
         new TableRunScheduler(
                 table,
@@ -87,7 +91,7 @@ public final class FailingRowsExport {
                 shared.run(),
                 stored,
                 new ChangedReads(shared.providers(), table, snapshots))
-            .schedule(files).runs().stream()
+            .schedule(files.get()).runs().stream()
                 .filter(run -> request.gates(run.run().partition()))
                 .toList();
     if (runs.isEmpty()) {
@@ -111,6 +115,13 @@ public final class FailingRowsExport {
     } finally {
       FileUtils.deleteQuietly(parts.toFile());
     }
+  }
+
+  private Optional<TableSnapshot> list() {
+    MeasureRequest request = shared.request();
+    return request.input().isPresent()
+        ? Optional.empty()
+        : Optional.of(snapshots.pin(table.name(), table.files(request.snapshot())));
   }
 
   private long write(TableRun planned, StoredHistory stored, Path file, RowFileFormat format) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -32,6 +33,13 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 final class MaskedColumnResolver {
   private final ProviderTables providers;
   private final Map<TableName, Set<ColumnNameSet>> columnsOfTables = new HashMap<>();
+
+  /**
+   * By the reading table and the one it reads, so that a later table sees what this run has stored.
+   */
+  private final Map<List<TableName>, LastRun> lastRuns = new ConcurrentHashMap<>();
+
+  private record LastRun(MeasureCheckpoint checkpoint, boolean lostItsConfig) {}
 
   /**
    * What a run learned, which the next one needs once the files with the old name are gone.
@@ -100,11 +108,12 @@ final class MaskedColumnResolver {
    * What is masked in a table whose values another's check shows. Only its own run can tell where a
    * masked column has gone, so until that has seen these columns, all of them are.
    */
-  static List<String> ofOther(
-      ProviderTable table, TableSchema schema, TableMeasurer.Shared shared) {
-    TableSidecarReader stored =
-        new TableSidecarReader(shared.storage(), table.name(), shared.memory());
-    MeasureCheckpoint last = MeasureCheckpoint.last(stored.annotations());
+  List<String> ofOther(
+      TableName reader, ProviderTable table, TableSchema schema, TableMeasurer.Shared shared) {
+    LastRun known =
+        lastRuns.computeIfAbsent(
+            List.of(reader, table.name()), unused -> lastRun(table.name(), shared));
+    MeasureCheckpoint last = known.checkpoint();
     ColumnNameSet columns = ColumnNameSet.of(schema.names().stream());
     List<String> masked = table.config().masked().names();
     boolean lacksOne =
@@ -112,7 +121,7 @@ final class MaskedColumnResolver {
             .filter(masked::contains)
             .anyMatch(name -> !columns.has(name));
     if ((lacksOne && !last.dataVersion().equals(table.files().version()))
-        || MissingConfig.of(table.name(), shared.providers(), stored).isPresent()) {
+        || known.lostItsConfig()) {
       return List.of(DerivedRows.ANY_COLUMN);
     }
     Stream<String> alike =
@@ -127,6 +136,13 @@ final class MaskedColumnResolver {
     return Stream.of(schema.namesLike(masked).stream(), last.masks().withheld().stream(), alike)
         .flatMap(names -> names)
         .toList();
+  }
+
+  private LastRun lastRun(TableName table, TableMeasurer.Shared shared) {
+    TableSidecarReader stored = new TableSidecarReader(shared.storage(), table, shared.memory());
+    return new LastRun(
+        MeasureCheckpoint.last(stored.annotations()),
+        MissingConfig.of(table, providers, stored).isPresent());
   }
 
   /** The columns that stand, or stood, beside a masked one. Empty if the table never had it. */

@@ -3,6 +3,7 @@ package io.secchi.measure.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.TableName;
 import io.secchi.engine.Condition;
 import io.secchi.engine.Engine;
 import io.secchi.engine.Relation;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -34,6 +36,8 @@ final class ReferencedTables implements EvaluationContext.References, AutoClosea
   private final PinnedSnapshots snapshots;
   private final Map<Object, EvaluationContext.Referenced> open = new HashMap<>();
   private final Map<Object, TableSnapshot> files = new HashMap<>();
+  private final Map<TableName, CounterpartFiles.Choice> counterparts = new HashMap<>();
+  private final Map<List<?>, TableRead> states = new HashMap<>();
   private final Set<String> masked = new LinkedHashSet<>();
   private final Set<TableRead> reads = new LinkedHashSet<>();
   private boolean hasOtherConnector;
@@ -125,29 +129,29 @@ final class ReferencedTables implements EvaluationContext.References, AutoClosea
                 ? snapshots.of(from.table()).partitionsAndEmptyLoads(columns).keySet()
                 : Set.of());
     earlier.remove(partition);
+    Function<TableSnapshot, CounterpartFiles.Choice> choose =
+        table -> {
+          CounterpartFiles divided = new CounterpartFiles(table, columns);
+          return takesRemainder ? divided.chooseExcept(earlier) : divided.choose(partition);
+        };
     EvaluationContext.Referenced other =
-        takesRemainder
-            ? read(
-                name,
-                TableRead.Use.REMAINDER,
-                partition,
-                table -> new CounterpartFiles(table, columns).except(earlier).orElse(table))
-            : read(
-                name,
-                TableRead.Use.COUNTERPART,
-                partition,
-                table -> new CounterpartFiles(table, columns).of(partition));
-    TableSnapshot chosen = requireNonNull(files.get(List.of(otherTable.name(), partition)));
-    CounterpartFiles divided = new CounterpartFiles(chosen, columns);
+        read(
+            name,
+            takesRemainder ? TableRead.Use.REMAINDER : TableRead.Use.COUNTERPART,
+            partition,
+            table ->
+                counterparts
+                    .computeIfAbsent(otherTable.name(), unused -> choose.apply(table))
+                    .files());
     return new CheckScope.Counterpart(
         other,
-        takesRemainder
-            ? divided
-                .rowsOf(one -> !earlier.contains(one))
-                .orElseGet(() -> inAnyOf(earlier, other, own).not())
-            : divided
-                .rowsOf(one -> one.compareTo(partition) == 0)
-                .orElseGet(() -> inAnyOf(List.of(partition), other, own)));
+        requireNonNull(counterparts.get(otherTable.name()))
+            .rows()
+            .orElseGet(
+                () ->
+                    takesRemainder
+                        ? inAnyOf(earlier, other, own).not()
+                        : inAnyOf(List.of(partition), other, own)));
   }
 
   private EvaluationContext.Referenced read(String name, TableRead.Use use) {
@@ -169,14 +173,19 @@ final class ReferencedTables implements EvaluationContext.References, AutoClosea
               () -> choose.apply(snapshots.of(table)),
               table.config().zone());
       if (use != TableRead.Use.LOOKUP) {
-        masked.addAll(MaskedColumnResolver.ofOther(table, other.relation().schema(), shared));
+        masked.addAll(
+            shared
+                .maskResolver()
+                .ofOther(from.table().name(), table, other.relation().schema(), shared));
       }
       return other;
     } finally {
       if (!isOwn(table)) {
         reads.add(
             files.containsKey(key)
-                ? TableRead.of(table.name(), use, files.get(key))
+                ? states.computeIfAbsent(
+                    List.of(key, use),
+                    unused -> TableRead.of(table.name(), use, requireNonNull(files.get(key))))
                 : TableRead.missing(name, use));
       }
     }
