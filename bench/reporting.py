@@ -16,8 +16,8 @@ from bench.browser import await_drawn, chromium
 from bench.harness import SECCHI, Figure, Settings, Timed, median, peak_memory_gib, ratio, timed
 
 # A fifth of the ratios that `status` had when it loaded the whole history.
-COLD_TARGET = 0.6
-CACHED_TARGET = 1.2
+COLD_TARGET = 0.57
+CACHED_TARGET = 0.92
 
 
 def todays_lake(settings: Settings) -> tuple[Path, int]:

@@ -22,7 +22,8 @@ final class EnginePreloader implements Runnable {
   /** Does nothing for a command that may not need DuckDB. */
   static EnginePreloader startFor(String[] arguments) {
     EnginePreloader preloader = new EnginePreloader(arguments.length > 0 ? arguments[0] : "");
-    if (COMMANDS.contains(preloader.command)) {
+    if (COMMANDS.contains(preloader.command)
+        || (preloader.command.equals("status") && List.of(arguments).contains("--lake"))) {
       preloader.thread.start();
     }
     return preloader;
@@ -32,7 +33,7 @@ final class EnginePreloader implements Runnable {
   public void run() {
     DuckDb.loadLibrary();
     LoggerFactory.getILoggerFactory();
-    if (command.equals("measure")) {
+    if (command.equals("measure") || command.equals("status")) {
       // Each of these is slow only the first time.
       new RootAllocator().close();
       String unused = Json.textOf(Map.of("", List.of(1, 0.5)));

@@ -23,7 +23,7 @@ class StateSnapshotTest extends LakeTestBase {
       List.of(
           "FROM summary.table_status",
           "FROM summary.findings",
-          "FROM history.incidents",
+          "FROM history.incidents WHERE resolved_at IS NULL",
           "SELECT * EXCLUDE (computed_at) FROM summary.table_health",
           "FROM diagnostics.problems");
 
@@ -52,13 +52,15 @@ class StateSnapshotTest extends LakeTestBase {
           [1 + (hash(SEED, n, s) % 8)::INT] AS series_status,
         1 AS lower_control3_sigma, 2 AS upper_control3_sigma,
         if(n % 2 = 0, '[{"rule": "BEYOND_3_SIGMA", "message": "Far."}]', NULL) AS violations_json
-      FROM (RUNS), range(3) AS series(s) WHERE s <> 1 OR hash(SEED, n, 2) % 2 = 0 ORDER BY n, s""";
+      FROM (RUNS), range(3) AS series(s) WHERE s <> 1 OR hash(SEED, n, 2) % 2 = 0
+      ORDER BY if(SEED % 3 = 0, s, n), n, s""";
 
   private static final String ANNOTATIONS =
       """
-      SELECT *, 'MEASURE' AS source, if(hash(SEED, n) % 6 = 0, 'UNHEALTHY', 'HEALTHY') AS health_state,
+      SELECT *, 'MEASURE' AS source, if(hash(SEED, n, 3) % 3 = 0, 'UNHEALTHY', 'HEALTHY') AS health_state,
+        TIMESTAMPTZ '2026-01-01' + to_days(n // 2) AS watermark, if(n < 9 + SEED % 5, 3600, NULL) AS stale_after_seconds,
         if(n = 11 AND SEED % 2 = 0, '["run4"]', NULL) AS misdated_runs_json
-      FROM (RUNS) WHERE n < 12""";
+      FROM (RUNS) WHERE n < 12 OR SEED % 3 = 0""";
 
   @Test
   void itAgreesWithTheEngineAsTheLakeChanges() throws IOException {

@@ -64,6 +64,10 @@ final class ColumnBatch {
     }
   }
 
+  long number(int row) {
+    return numbers[row];
+  }
+
   boolean holds(int row, byte[][] wanted) {
     for (byte[] text : wanted) {
       if (Arrays.equals(texts[row], text)) {

@@ -1,12 +1,15 @@
 package io.secchi.catalog.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.table.Column;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +36,21 @@ public final class DecodedBatch {
     return row -> batch != null && batch.holds(row, wanted);
   }
 
-  /** Tells the rows in which a column has the same value as in the row before. */
-  public IntPredicate repeats(Column<?> column) {
-    ColumnBatch batch = column(column);
-    return row -> row > 0 && (batch == null || batch.areEqual(row - 1, row));
+  /**
+   * Tells the rows that have the same values in some columns as the last earlier row of their time.
+   * The time must not be NULL.
+   */
+  public IntPredicate repeats(Column<Instant> time, List<Column<?>> others) {
+    ColumnBatch times = requireNonNull(column(time));
+    ColumnBatch[] compared =
+        others.stream().map(this::column).filter(Objects::nonNull).toArray(ColumnBatch[]::new);
+    Map<Long, Integer> lastRowAt = new HashMap<>();
+    boolean[] repeats = new boolean[rowCount];
+    for (int row = 0; row < rowCount; row++) {
+      Integer earlier = lastRowAt.put(times.number(row), row);
+      repeats[row] = earlier != null && areEqual(compared, earlier, row);
+    }
+    return row -> repeats[row];
   }
 
   /** Makes these columns NULL in the rows that pass a test. */
@@ -63,6 +77,15 @@ public final class DecodedBatch {
 
   void put(Column<?> column, ColumnBatch batch) {
     columns.put(column.name(), batch);
+  }
+
+  private static boolean areEqual(ColumnBatch[] columns, int one, int other) {
+    for (ColumnBatch column : columns) {
+      if (!column.areEqual(one, other)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int[] rowsWhere(IntPredicate test) {

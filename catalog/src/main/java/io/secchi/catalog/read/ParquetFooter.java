@@ -32,6 +32,7 @@ import org.apache.parquet.format.Util;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 import shaded.parquet.org.apache.thrift.transport.TMemoryBuffer;
 
 /**
@@ -62,6 +63,11 @@ public record ParquetFooter(List<SchemaElement> schema, Map<String, String> keys
 
   private static final Pattern UNKNOWN_ENUM =
       Pattern.compile("Required field '(encoding|codec)' was not");
+
+  static {
+    // Thrift skips unknown fields by recursion, in footers and page headers. Arrow stops here too.
+    TProtocolUtil.setMaxSkipDepth(64);
+  }
 
   /**
    * Reads the footer; empty if the file does not end in one, or not yet.

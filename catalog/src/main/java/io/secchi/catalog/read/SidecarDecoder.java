@@ -18,6 +18,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The typed decode: appends the batches of files with one schema to a kind's declared columns. */
 final class SidecarDecoder {
+  /** A batch's texts are on the heap, and one row may have many kilobytes of them. */
+  private static final int ROWS_PER_BATCH = 1024;
+
   private final List<ColumnDecoder> columns = new ArrayList<>();
   private final List<Field> storedFields = new ArrayList<>();
   private final List<String> droppedColumns;
@@ -55,6 +58,14 @@ final class SidecarDecoder {
 
   /** Appends rows, of which {@code stored} gives each of the {@link #storedFields} by name. */
   void append(int rows, Function<String, StoredColumn> stored, LakeFolder folder) {
+    for (int first = 0; first < rows; first += ROWS_PER_BATCH) {
+      int start = first;
+      appendBatch(
+          Math.min(ROWS_PER_BATCH, rows - first), name -> stored.apply(name).from(start), folder);
+    }
+  }
+
+  private void appendBatch(int rows, Function<String, StoredColumn> stored, LakeFolder folder) {
     DecodedBatch decoded = new DecodedBatch(rows);
     for (ColumnDecoder column : columns) {
       column.decode(stored, decoded, folder, rowsReadOfFile);

@@ -11,6 +11,7 @@ final class StoredColumn {
   private final FieldVector values;
   private final int @Nullable [] positions;
   private final int sharedValues;
+  private final int firstRow;
 
   /** A column with a value of its own, or NULL, for each row. */
   StoredColumn(FieldVector values) {
@@ -19,9 +20,20 @@ final class StoredColumn {
 
   /** A column whose first {@code sharedValues} values are a dictionary. */
   StoredColumn(FieldVector values, int @Nullable [] positions, int sharedValues) {
+    this(values, positions, sharedValues, 0);
+  }
+
+  private StoredColumn(
+      FieldVector values, int @Nullable [] positions, int sharedValues, int firstRow) {
+    this.firstRow = firstRow;
     this.values = values;
     this.positions = positions;
     this.sharedValues = sharedValues;
+  }
+
+  /** The rows from this one on. */
+  StoredColumn from(int row) {
+    return new StoredColumn(values, positions, sharedValues, firstRow + row);
   }
 
   FieldVector values() {
@@ -31,9 +43,9 @@ final class StoredColumn {
   /** Where in {@link #values} a row's value is. */
   int position(int row) {
     if (positions != null) {
-      return positions[row];
+      return positions[firstRow + row];
     }
-    return values.isNull(row) ? NULL : row;
+    return values.isNull(firstRow + row) ? NULL : firstRow + row;
   }
 
   /** Only the positions below this may belong to several rows. */

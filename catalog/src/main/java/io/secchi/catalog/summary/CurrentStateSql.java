@@ -42,6 +42,18 @@ public final class CurrentStateSql {
           "findings",
           "table-status");
 
+  /** What follows a step if only the open incidents are wanted. */
+  private static final Map<String, String> FORGETTING =
+      Map.of(
+          "health-verdicts", "forget-mended-health.sql", "failures", "forget-mended-failures.sql");
+
+  /** The incidents that are worked out. */
+  public enum IncidentScope {
+    ALL,
+    /** All that are open, and only some of those that have ended, which are far more. */
+    OPEN
+  }
+
   private CurrentStateSql() {}
 
   /**
@@ -60,6 +72,17 @@ public final class CurrentStateSql {
       String configured,
       String problems,
       String now) {
+    return statements(history, tables, configured, problems, now, IncidentScope.ALL);
+  }
+
+  /** The same, for only some incidents. The other tables' rows do not depend on that. */
+  public static List<String> statements(
+      Function<Kind, String> history,
+      String tables,
+      String configured,
+      String problems,
+      String now,
+      IncidentScope wanted) {
     List<String> statements = new ArrayList<>();
     statements.add(table("misdated_runs", MisdatedRuns.query(history.apply(Kind.ANNOTATIONS))));
     for (Kind kind : KINDS) {
@@ -87,6 +110,9 @@ public final class CurrentStateSql {
                     .collect(joining(", ", "[", "]"))));
     for (String step : STEPS) {
       statements.add(table(step.replace('-', '_'), QUERIES.filled(step + ".sql", placeholders)));
+      if (wanted == IncidentScope.OPEN && FORGETTING.containsKey(step)) {
+        statements.add(QUERIES.filled(FORGETTING.get(step), placeholders));
+      }
     }
     return statements;
   }

@@ -61,13 +61,10 @@ public final class StateInputs {
             SeriesStatus.IN_BOUNDS.name(),
             SeriesStatus.WARNING.name(),
             SeriesStatus.INSUFFICIENT_HISTORY.name());
-    IntPredicate sameTime = points.repeats(RunColumns.CAPTURED_AT);
-    IntPredicate sameId = points.repeats(RunColumns.RUN_ID);
-    IntPredicate samePartition = points.repeats(RunColumns.PARTITION_PATH);
+    IntPredicate ofKnownRun =
+        points.repeats(
+            RunColumns.CAPTURED_AT, List.of(RunColumns.RUN_ID, RunColumns.PARTITION_PATH));
     IntPredicate countsRows = points.holds(Spc.SERIES_ID, "row_count");
-    return row ->
-        !passes.test(row)
-            || !(sameTime.test(row) && sameId.test(row) && samePartition.test(row))
-            || countsRows.test(row);
+    return row -> !passes.test(row) || !ofKnownRun.test(row) || countsRows.test(row);
   }
 }

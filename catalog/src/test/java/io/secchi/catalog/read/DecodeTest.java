@@ -108,6 +108,7 @@ class DecodeTest extends LakeTestBase {
           unnest([1.0, 1.5]) AS rows_failed, AT       | column rows_failed, row 2: 1.5 is not a whole number
           'NaN'::DOUBLE AS rows_failed, AT            | NaN is not a whole number
           (2::UBIGINT << 62) AS rows_failed, AT       | 9223372036854775808 is not a whole number of 64 bits
+          unnest(range(3000)) / 1 + if(unnest(range(3000)) = 2500, 0.5, 0) AS rows_failed, AT | column rows_failed, row 2501: 2500.5 is not
           'high' AS observed, AT                      | column observed, row 1: it has the type Utf8, and must be a number
           '\\xFF'::BLOB AS message, AT                | its bytes are not UTF-8
           'a' AS checkId, 'b' AS check__id, AT        | "checkId" and "check__id" could both be check_id

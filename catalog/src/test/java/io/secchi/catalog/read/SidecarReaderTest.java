@@ -71,6 +71,21 @@ class SidecarReaderTest extends LakeTestBase {
   }
 
   @Test
+  void aPageHeaderThatNestsWithoutEndIsUnreadable() throws IOException {
+    Path file =
+        lake.writeForeign(
+            FOLDER + "a.parquet",
+            "SELECT TIMESTAMP '2026-01-01' + to_seconds(range) AS captured_at FROM range(100000)",
+            "COMPRESSION uncompressed");
+    byte[] bytes = Files.readAllBytes(file);
+    byte startOfAStruct = (byte) 0xFC;
+    Arrays.fill(bytes, 4, 700_000, startOfAStruct);
+    Files.write(file, bytes);
+
+    assertThat(causes()).hasSize(1);
+  }
+
+  @Test
   void aFileWithNoFooterGetsAMinuteToBeFinished() throws IOException {
     Path file = lake.writeCutShort(FOLDER + "a.parquet");
     assertThat(causes())

@@ -5,6 +5,7 @@ import io.secchi.catalog.lake.Lake;
 import io.secchi.catalog.read.Selection;
 import io.secchi.catalog.read.SidecarReader;
 import io.secchi.catalog.summary.CurrentStateSql;
+import io.secchi.catalog.summary.CurrentStateSql.IncidentScope;
 import io.secchi.catalog.summary.StateInputs;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.RowKind;
@@ -13,14 +14,16 @@ import java.sql.SQLException;
 /** What a cache keeps of the sidecars. It reads all of each, and so knows of every fault. */
 enum CacheContent {
   /** Rounds are kept short, so that a query which waits for other folders soon has its turn. */
-  ALL_ROWS(10_000),
+  ALL_ROWS(10_000, IncidentScope.ALL),
 
   /** Only the rows and values that the current state is derived from. No query waits its turn. */
-  CURRENT_STATE(50_000);
+  CURRENT_STATE(50_000, IncidentScope.OPEN);
 
   final int filesPerRound;
+  final IncidentScope incidents;
 
-  CacheContent(int filesPerRound) {
+  CacheContent(int filesPerRound, IncidentScope incidents) {
+    this.incidents = incidents;
     this.filesPerRound = filesPerRound;
   }
 
@@ -32,7 +35,7 @@ enum CacheContent {
         "decoder " + SidecarReader.DECODER_VERSION,
         "DuckDB " + DuckDb.version(),
         this == ALL_ROWS ? "all rows" : "state " + StateInputs.VERSION,
-        String.join("\n", CurrentStateSql.statements(Kind::suffix, "", "", "", "")),
+        String.join("\n", CurrentStateSql.statements(Kind::suffix, "", "", "", "", incidents)),
         String.join("\n", CacheTables.storedDefinitions()));
   }
 

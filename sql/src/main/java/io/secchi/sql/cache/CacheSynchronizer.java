@@ -222,7 +222,7 @@ final class CacheSynchronizer {
       return;
     }
     try (CacheTransaction transaction = database.begin()) {
-      CurrentStateUpdate update = new CurrentStateUpdate(transaction);
+      CurrentStateUpdate update = new CurrentStateUpdate(transaction, content);
       if (!owners.equals(storedOwners)) {
         update.configure(owners.orElseThrow());
       }

@@ -18,7 +18,7 @@ import java.util.Optional;
  * config have changed, or that have turned stale. It is apart from {@link CacheUpdate}, because it
  * reads a table's whole history, which is loaded over many rounds and which few queries wait for.
  */
-record CurrentStateUpdate(CacheTransaction transaction) {
+record CurrentStateUpdate(CacheTransaction transaction, CacheContent content) {
   /** A config names its tables in any letter case. */
   private static final String IS_OUTDATED =
       "(lower(connector), lower(table_name)) IN (SELECT lower(connector), lower(table_name) FROM %s)"
@@ -65,7 +65,8 @@ record CurrentStateUpdate(CacheTransaction transaction) {
             outdated(CacheUpdate.TABLES),
             outdated(CacheTables.CONFIGURED),
             outdated(ProblemRows.DISCREET),
-            "now()")) {
+            "now()",
+            content.incidents)) {
       transaction.execute(statement);
     }
     for (CurrentStateTable table : CurrentStateTable.values()) {

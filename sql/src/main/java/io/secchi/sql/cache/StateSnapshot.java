@@ -2,6 +2,7 @@ package io.secchi.sql.cache;
 
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.lake.Lake;
+import io.secchi.catalog.summary.CurrentStateTable;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.schema.BuiltInTables;
 import io.secchi.sql.schema.CatalogTable;
@@ -24,7 +25,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The current state of a lake at one instant, for a command that asks nothing else. Its queries are
- * Secchi's own, and see only the {@link CurrentStateTable}s, the health and the problems.
+ * Secchi's own, and see only the status, the findings, the open incidents, the health and the
+ * problems.
  *
  * <p>It reads every sidecar, as the engine's cache does. But it has a cache of its own, which keeps
  * only what the state is derived from, and it neither follows the lake nor plans a query.
@@ -126,9 +128,15 @@ public final class StateSnapshot {
           || table.source() == TableRowSource.Fixed.HEALTH
           || table.source() == TableRowSource.Fixed.PROBLEMS) {
         statements.add("CREATE SCHEMA IF NOT EXISTS " + table.schema());
+        boolean isIncidents =
+            table.source().equals(new TableRowSource.State(CurrentStateTable.INCIDENTS));
         statements.add(
-            "CREATE VIEW %s.%s AS %s"
-                .formatted(table.schema(), table.name(), CacheTables.query(table)));
+            "CREATE VIEW %s.%s AS %s%s"
+                .formatted(
+                    table.schema(),
+                    table.name(),
+                    CacheTables.query(table),
+                    isIncidents ? " WHERE resolved_at IS NULL" : ""));
       }
     }
     return statements.toString();
