@@ -24,7 +24,6 @@ from bench.measuring import (
     FLOATS,
     INTEGERS,
     NO_EVIDENCE,
-    NO_LEARNING,
     Measured,
     config_of,
 )
@@ -49,6 +48,8 @@ NINE_CHECKS = {
 }
 # Series that repeat a check's number, which a rival need not work out twice.
 REPEATS = {"row_count", "validation_failure_pct:email"}
+# These compare with earlier runs, and have no number in a first one.
+LEARNED = {"schema_change", "freshness"}
 
 Numbers = dict[str, dict[str, float]]
 
@@ -117,32 +118,40 @@ def run(settings: Settings) -> Iterator[Figure]:
     """Secchi and Soda take turns. Great Expectations is slow, and runs once.
 
     In each turn Soda runs with and without the DuckDB optimizer that Secchi turns off, and its
-    better time counts.
+    better time counts. Both also check the schema and freshness. Soda has no check for drift, so
+    Secchi is timed without and with that.
     """
     rows, turns = (20_000, 1) if settings.quick else (10_000_000, 3)
     lake = measuring.lake_of(settings, rows)
     print_versions()
     warm_up(settings, SODA, GREAT_EXPECTATIONS)
-    works = [("Nine checks and the series", "", rows), ("Nine checks alone", NO_SERIES, None)]
+    works = [("Checks and series", "", rows, 1.5), ("Checks alone", NO_SERIES, None, 1)]
     # The first takes in the second.
-    for work, keys, series_over in works[:1] if settings.quick else works:
-        config = config_of(["orders"], NO_EVIDENCE + keys + CHECKS + NO_LEARNING)
+    for work, keys, series_over, target in works[:1] if settings.quick else works:
+        config = config_of(["orders"], NO_EVIDENCE + keys + CHECKS)
         rival = functools.partial(by_rival, lake=lake, tables=["orders"], series_over=series_over)
-        pairs = []
+        pairs, drifting = [], []
         for _ in range(turns):
-            secchi = measuring.measure(lake, config)
-            both = [rival(SODA, disabled=name) for name in ("", measuring.SLOW_REWRITE)]
+            secchi = measuring.measure(lake, config + NO_DRIFT)
+            both = [
+                rival(SODA, disabled=name, schema_and_freshness=True)
+                for name in ("", measuring.SLOW_REWRITE)
+            ]
+            if not settings.quick:
+                drifting.append(measuring.measure(lake, config).seconds)
             pairs.append((secchi, min(both, key=lambda run: run.seconds)))
         slow = rival(GREAT_EXPECTATIONS)
         for secchi, soda in pairs:
-            names = NINE_CHECKS | (secchi.numbers.keys() - REPEATS)
+            names = NINE_CHECKS | (secchi.numbers.keys() - REPEATS - LEARNED)
             require_same(secchi, soda.answer["orders"], names)
             require_same(secchi, slow.answer["orders"], names - {"timeline_gaps"})
         ours, sodas = [run.seconds for run, _ in pairs], [run.seconds for _, run in pairs]
         yield median(f"{work}, {rows:,} rows, Secchi", ours)
         yield median("  Soda", sodas)
         yield median("  Great Expectations", [slow.seconds])
-        yield ratio("  Secchi is faster than Soda by", sodas, ours, at_least=1)
+        yield ratio("  Secchi is faster than Soda by", sodas, ours, at_least=target)
+        if drifting:
+            yield ratio("  with its drift check too, by", sodas, drifting)
         yield ratio("  and than Great Expectations by", [slow.seconds], ours, at_least=3)
 
 
