@@ -28,7 +28,7 @@ public final class CdsTrainingRun {
   private static final String PIPELINE =
       """
       source: {prefix: input}
-      input: {schema: {columns: {id: string, amount: {type: decimal, precision: 9, scale: 2}}}}
+      input: {schema: {columns: {id: string, at: timestamp, amount: {type: decimal, precision: 9, scale: 2}}}}
       rules:
         - {code: A, checks: {schema_matches: {mode: strict, columns: {id: string}}}}
         - {code: B, column: id, checks: {is_unique: true, matches_pattern: '^\\w+\\.?$', valid_values: [a]}}
@@ -39,14 +39,18 @@ public final class CdsTrainingRun {
   private static final String CONFIG =
       """
       defaults:
-        roles: {required: id, businessKey: id, eventTime: day}
+        roles: {required: id, businessKey: id, eventTime: day, metadataTimestamps: loaded}
         checks:
-          string_pattern_rate: [{column: id, pattern: 'b\\.$'}]
+          string_pattern_rate: [{column: name, pattern: 'b\\.$'}]
           timestamp_coverage: {window: {from: 2020-01-01, to: now}}
           referential_integrity:
-            - {column: id, references: {table: t, column: id}}
+            - {column: id, references: {table: large, column: id}}
         rules: {code: A, level: warn, column: amount, checks: {valid_range: {min: 0}}}
+      tables:
+        large: {profile: false, samples: {limit: 0}}
       """;
+
+  private static final int LARGE_ROWS = 110_000;
 
   private CdsTrainingRun() {}
 
@@ -65,7 +69,8 @@ public final class CdsTrainingRun {
 
   private static void checkFiles(Path folder) throws IOException {
     Path pipeline = Files.writeString(folder.resolve("pipeline.yml"), PIPELINE);
-    Path text = Files.writeString(folder.resolve("input.csv"), "id,amount\na,1\n");
+    Path text =
+        Files.writeString(folder.resolve("input.csv"), "id,amount,at\na,1,2026-01-01T00:00:00\n");
     Path parquet = Files.createDirectory(folder.resolve("input")).resolve("0.parquet");
     run("validate", "-p", pipeline, "-i", text, "-o", folder);
     Files.move(folder.resolve("valid.parquet"), parquet);
@@ -75,16 +80,13 @@ public final class CdsTrainingRun {
   }
 
   private static void workOnLake(Path folder) throws IOException, SQLException {
-    Path table = Files.createDirectories(folder.resolve("providers/c")).resolve("t.parquet");
-    try (DuckDBConnection loader = DuckDb.inMemory(Map.of())) {
-      DuckDb.execute(
-          loader,
-          "COPY (SELECT 'a' AS id, -1.5 AS amount, now() AS loaded, DATE '2026-01-01' AS day) TO "
-              + SqlText.literal(table.toString()));
-    }
+    Path tables = Files.createDirectories(folder.resolve("providers/c"));
+    // Small and large tables are measured by different code.
+    writeTable(tables.resolve("t.parquet"), 1);
+    writeTable(tables.resolve("large.parquet"), LARGE_ROWS);
     Files.writeString(Files.createDirectories(folder.resolve("taps")).resolve("c.yml"), CONFIG);
     run("measure", "--lake", folder);
-    run("measure", "--lake", folder, "--format", "json");
+    run("measure", "--lake", folder, "c.t", "--format", "json");
     run("status", "--lake", folder, "--cache-dir", folder.resolve("cache"));
     EngineSettings settings = EngineSettings.preloading(folder.resolve("cache"));
     try (BufferAllocator memory = new RootAllocator();
@@ -92,6 +94,17 @@ public final class CdsTrainingRun {
         SecchiServer server = SecchiServer.start(engine, ServerSettings.local(0), memory)) {
       engine.warmUp();
       run("status", "--server", server.uri());
+    }
+  }
+
+  private static void writeTable(Path file, int rows) throws SQLException {
+    try (DuckDBConnection loader = DuckDb.shared()) {
+      DuckDb.execute(
+          loader,
+          """
+          COPY (SELECT range AS id, 'a' AS name, -1.5 AS amount, now() AS loaded, DATE '2026-01-01' AS day
+                FROM range(%d)) TO %s"""
+              .formatted(rows, SqlText.literal(file.toString())));
     }
   }
 

@@ -20,9 +20,9 @@ public final class EntryPoint {
       // that logs while another sets it up.
       System.setProperty("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
       System.setProperty("slf4j.internal.verbosity", "ERROR");
-      EnginePreloader preloader = EnginePreloader.startFor(arguments);
+      Thread preloader = Preloader.startFor(arguments);
       int status = Main.run(arguments);
-      preloader.await();
+      preloader.join();
       System.exit(status);
     }
   }

@@ -1,5 +1,6 @@
 package io.secchi.table.parquet;
 
+import com.google.common.reflect.Reflection;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.read.ParquetFooter;
@@ -22,7 +23,13 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 
 /** Reads the footers of a batch of files, and works out a run of equal schemas only once. */
 public final class FooterReader {
@@ -102,6 +109,20 @@ public final class FooterReader {
       throw failures.firstEntry().getValue();
     }
     return IntStream.range(0, files.size()).mapToObj(answers::get).toList();
+  }
+
+  /** Sets up the classes that a footer is decoded into. */
+  public static void preload() {
+    Reflection.initialize(
+        FileMetaData.class,
+        SchemaElement.class,
+        LogicalType.class,
+        RowGroup.class,
+        ColumnChunk.class,
+        ColumnMetaData.class,
+        Statistics.class,
+        ParquetFooter.class,
+        TimeEncoding.class);
   }
 
   /** Reads one footer by itself, and throws as {@link #read} does. */

@@ -2,9 +2,11 @@ package io.secchi.validate.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import io.secchi.catalog.NameResolver;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.storage.StoredFile;
 import io.secchi.catalog.text.MessageText;
+import io.secchi.table.DataType;
 import io.secchi.table.FileColumn;
 import io.secchi.table.TableSnapshot;
 import io.secchi.table.parquet.AllNullColumns;
@@ -51,6 +53,14 @@ public final class SchemaCheck {
         .format()
         .ifPresent(format -> requireParquet("The input.type of " + pipeline.file(), format));
     return new SchemaCheck(pipeline).check(new InputLocator(pipeline).find(typed));
+  }
+
+  /** Sets up the classes that a check needs after the pipeline has been read. Any thread may. */
+  public static void preload() {
+    FileColumn column = new FileColumn(NameResolver.fold("A"), DataType.STRING, null, true);
+    boolean unused = column.equals(column.withType(DataType.of(DataType.Kind.INT64)));
+    FooterReader.preload();
+    new JsonDocument().with("", SchemaReport.Status.PASS).printed();
   }
 
   private SchemaReport check(TableSnapshot input) {
