@@ -84,7 +84,8 @@ public final class LocalStorage implements Storage {
   private List<StoredFile> walk(String folder, Predicate<String> skipped, boolean isDeep)
       throws IOException {
     Path top = resolve(folder);
-    Map<Object, List<StoredFile>> byInode = new HashMap<>();
+    String above = Storage.child(pathOf(top), "");
+Map<Object, List<StoredFile>> byInode = new HashMap<>();
     Files.walkFileTree(
         top,
         EnumSet.of(FileVisitOption.FOLLOW_LINKS),
@@ -112,7 +113,7 @@ public final class LocalStorage implements Storage {
                   .computeIfAbsent(
                       Objects.requireNonNullElse(attributes.fileKey(), attributes.size()),
                       unused -> new ArrayList<>())
-                  .add(describe(pathOf(entry), attributes));
+                  .add(describe(isDeep ? pathOf(entry) : above + entry.getFileName(), attributes));
             }
             return FileVisitResult.CONTINUE;
           }
@@ -128,7 +129,7 @@ public final class LocalStorage implements Storage {
           }
 
           private boolean isSkipped(Path entry) {
-            return !entry.equals(top) && skipped.test(entry.getFileName().toString());
+            return isDeep && !entry.equals(top) && skipped.test(entry.getFileName().toString());
           }
         });
     if (byInode.isEmpty() && Files.notExists(top)) {

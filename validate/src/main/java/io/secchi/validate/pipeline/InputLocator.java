@@ -180,9 +180,10 @@ public record InputLocator(Pipeline pipeline) {
     PipelineSource source = pipeline.source();
     List<StoredFile> files = new ArrayList<>();
     try {
-      for (StoredFile file : FolderListing.looseFiles(folder, source.recursive())) {
-        if (NameResolver.fold(file.name()).endsWith(source.extension().orElse(""))) {
-          files.add(file.at(folder + "/" + file.path()));
+      String above = folder + "/";
+for (StoredFile file : FolderListing.looseFiles(folder, source.recursive())) {
+        if (source.extension().isEmpty() || NameResolver.fold(file.name()).endsWith(source.extension().get())) {
+          files.add(file.at(above + file.path()));
         }
       }
     } catch (IOException e) {
