@@ -85,7 +85,7 @@ public final class LocalStorage implements Storage {
       throws IOException {
     Path top = resolve(folder);
     String above = Storage.child(pathOf(top), "");
-Map<Object, List<StoredFile>> byInode = new HashMap<>();
+    Map<Object, List<StoredFile>> byInode = new HashMap<>();
     Files.walkFileTree(
         top,
         EnumSet.of(FileVisitOption.FOLLOW_LINKS),

@@ -181,8 +181,9 @@ public record InputLocator(Pipeline pipeline) {
     List<StoredFile> files = new ArrayList<>();
     try {
       String above = folder + "/";
-for (StoredFile file : FolderListing.looseFiles(folder, source.recursive())) {
-        if (source.extension().isEmpty() || NameResolver.fold(file.name()).endsWith(source.extension().get())) {
+      for (StoredFile file : FolderListing.looseFiles(folder, source.recursive())) {
+        if (source.extension().isEmpty()
+            || NameResolver.fold(file.name()).endsWith(source.extension().get())) {
           files.add(file.at(above + file.path()));
         }
       }
