@@ -9,8 +9,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code bin/secchi} itself. */
 class LauncherTest {
@@ -26,6 +31,30 @@ class LauncherTest {
 
     assertThat(Processes.run(cron, "SELECT table_name, row_count FROM zoom.réunions__stats"))
         .isEqualTo(new Processes.Outcome(0, "table_name,row_count\nréunions,900\n", ""));
+  }
+
+  /** Over ssh, a client sends the names of locales that the machine may lack. */
+  @ParameterizedTest
+  @CsvSource({"LC_CTYPE, UTF-8", "LC_TIME, xx_XX.UTF-8"})
+  @EnabledOnOs(OS.LINUX)
+  void readsFileNamesAsUtf8WhenAPartOfTheLocaleIsMissing(String part, String missing)
+      throws Exception {
+    ProcessBuilder ssh = Processes.command(Processes.SECCHI, "--version");
+    ssh.environment().keySet().removeIf(name -> name.startsWith("LC_"));
+    ssh.environment()
+        .putAll(
+            Map.of(
+                "LANG", "C.UTF-8", part, missing, "SECCHI_JAVA_OPTS", "-XshowSettings:properties"));
+
+    assertThat(Processes.run(ssh, "").err()).contains("sun.jnu.encoding = UTF-8");
+  }
+
+  @Test
+  void startsInASmallHeap() throws Exception {
+    ProcessBuilder help = Processes.command(Processes.SECCHI, "measure", "--help");
+    help.environment().put("SECCHI_JAVA_OPTS", "-Xmx128m");
+
+    assertThat(Processes.output(help, "")).contains("--lake");
   }
 
   @Test
