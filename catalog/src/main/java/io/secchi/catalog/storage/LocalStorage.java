@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.channels.FileLockInterruptionException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -37,6 +38,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -45,6 +47,7 @@ import org.apache.commons.io.file.PathUtils;
 /** A lake in a folder. Symbolic links are followed, and a listing has each file once. */
 public final class LocalStorage implements Storage {
   private static final Striped<Lock> FOLDER_LOCKS = Striped.lock(64);
+  private static final long LOCK_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
   private final Path root;
   private final Optional<Object> rootIdentity;
@@ -206,7 +209,7 @@ public final class LocalStorage implements Storage {
     turn.lock();
     try (FileChannel channel =
             FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        FileLock unused = channel.lock()) {
+        FileLock unused = lock(channel)) {
       Path scratch = scratchBeside(target);
       try {
         switch (update.apply(scratch)) {
@@ -224,6 +227,21 @@ public final class LocalStorage implements Storage {
     } finally {
       turn.unlock();
     }
+  }
+
+  /**
+   * Asks again and again, and does not wait in the kernel. That knows only processes, and reports a
+   * deadlock if each of two has one thread that holds a lock and another that waits for one.
+   */
+  private static FileLock lock(FileChannel channel) throws IOException {
+    FileLock lock = channel.tryLock();
+    for (; lock == null; lock = channel.tryLock()) {
+      LockSupport.parkNanos(LOCK_PAUSE_NANOS);
+      if (Thread.currentThread().isInterrupted()) {
+        throw new FileLockInterruptionException();
+      }
+    }
+    return lock;
   }
 
   @Override
