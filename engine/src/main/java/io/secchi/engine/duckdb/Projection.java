@@ -23,9 +23,13 @@ final class Projection {
   /** What a date or a timestamp of infinity is fetched as. Minus infinity is its negation. */
   static final long INFINITY = Long.MAX_VALUE;
 
+  /** A small file can hold far more text than this, and many tables are measured at once. */
+  private static final long MOST_BYTES = 8 << 20;
+
   private final Map<String, @Nullable Object[]> values = new LinkedHashMap<>();
   private boolean isFetched;
   private int rows;
+  private long bytes;
 
   /** Whether values of a type are equal, and ordered, in Java as they are in DuckDB. */
   static boolean takes(DataType type) {
@@ -65,6 +69,9 @@ final class Projection {
     return column;
   }
 
+  /**
+   * @throws NotFetchedException if the values would take too much of the heap
+   */
   void fetch(DuckDbSession session, String source) throws SQLException {
     if (values.isEmpty()) {
       values.put("true", new Object[0]);
@@ -79,6 +86,10 @@ final class Projection {
   }
 
   private void append(VectorSchemaRoot batch) {
+    bytes += batch.getFieldVectors().stream().mapToLong(FieldVector::getBufferSize).sum();
+    if (bytes > MOST_BYTES) {
+      throw new NotFetchedException();
+    }
     Iterator<FieldVector> vectors = batch.getFieldVectors().iterator();
     int added = batch.getRowCount();
     values.replaceAll(

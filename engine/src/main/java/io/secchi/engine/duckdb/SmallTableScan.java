@@ -48,7 +48,7 @@ final class SmallTableScan {
     }
     try {
       rows.fetch();
-    } catch (SQLException e) {
+    } catch (SQLException | NotFetchedException e) {
       // The general scan finds out whose fault it is, and whether it is one.
       hasFailed = true;
       return open;

@@ -114,6 +114,19 @@ class SmallTableScanTest extends MeasureTestBase {
   }
 
   @Test
+  void leavesFewRowsOfMuchTextToDuckDb() {
+    lake.table("t", "SELECT repeat('海', 900) || range % 3 AS v FROM range(4000)");
+    SCANS.clear();
+
+    try (Relation table =
+        FETCHING.open(lake.providers().select(List.of("c.t")).get(0).files(), ZoneOffset.UTC)) {
+      Measurement<Long> distinct = new Measurement.DistinctValues(table.schema().require("v"));
+      assertThat(table.measure(List.of(distinct)).get(distinct)).isEqualTo(3);
+    }
+    assertThat(SCANS).last().asString().contains("count(DISTINCT");
+  }
+
+  @Test
   void oneStatementServesTheChecksTheirSamplesAndTheProfile() {
     lake.table(
         "t",
