@@ -127,9 +127,7 @@ class Latency:
     p99: float
 
 
-def latency(
-    client: flight.FlightClient, times: int, sql: str | Iterator[str] = FAILING
-) -> Latency:
+def latency(client: flight.FlightClient, times: int, sql: str | Iterator[str] = FAILING) -> Latency:
     """How long one text takes, or each of several, when sent as soon as the last is answered."""
     texts = itertools.repeat(sql) if isinstance(sql, str) else sql
     durations = seconds(lambda: ask(client, next(texts)), times)

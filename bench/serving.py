@@ -65,7 +65,9 @@ def against_the_files(
     """DuckDB keeps its connection, and so whatever it caches, from turn to turn."""
     turns, times = (1, 5) if settings.quick else (3, 200)
     sql = asking.failing_in(asking.files(lake))
-    new, repeated, theirs = [], [], []
+    # As for a user with grants, Secchi must rewrite a query that names the catalog too.
+    in_full = (text.replace("summary.", "providers_quality.summary.") for text in new_texts)
+    new, rewritten, repeated, theirs = [], [], [], []
     with asking.connect_duckdb() as db:
         for _ in range(turns):
             peer = timed(lambda: db.sql(sql).to_arrow_table())
@@ -74,10 +76,13 @@ def against_the_files(
             require_same_rows(renamed, peer.answer)
             theirs.append(peer.seconds)
             new.append(latency(client, times, new_texts).median)
+            rewritten.append(latency(client, times, in_full).median)
             repeated.append(latency(client, times).median)
     yield median("Failing checks, DuckDB over the files", theirs)
     yield median("  Secchi, in a text that it has never seen", new)
     yield ratio("  Secchi is faster by", theirs, new, at_least=1000)
+    yield median("  Secchi, in a new text that it must rewrite", rewritten)
+    yield ratio("  Secchi is faster by", theirs, rewritten)
     yield ratio("  and from its result cache by", theirs, repeated)
 
 

@@ -37,7 +37,10 @@ def run(settings: Settings) -> Iterator[Figure]:
         asking.loaded(secchi) as ours,
         flight.connect(bare.uri) as theirs,
     ):
-        # The first turn warms both sides.
+        # Java compiles the code that sends a batch only after thousands of them.
+        for _ in range(0 if settings.quick else 8):
+            asking.ask(ours, HISTORY)
+        # The first turn warms the peer.
         _, *turns = [(stream(ours), stream(theirs)) for _ in range(2 if settings.quick else 6)]
         peak = secchi.peak_memory_gib()
     for served, peer in turns:
