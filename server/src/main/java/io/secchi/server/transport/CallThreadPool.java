@@ -1,8 +1,10 @@
 package io.secchi.server.transport;
 
 import io.secchi.catalog.DaemonThreads;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,28 +16,38 @@ public final class CallThreadPool {
 
   private static final long IDLE_SECONDS = 60;
 
-  /** Takes a task only if a thread waits for one, which makes the pool start another otherwise. */
-  private static final class HandOver extends LinkedTransferQueue<Runnable> {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    public boolean offer(Runnable task) {
-      return tryTransfer(task);
-    }
-  }
-
   private CallThreadPool() {}
 
+  /** A task goes to the thread that became idle last, whose memory is still in the CPU's caches. */
   public static ExecutorService upTo(int threads) {
-    HandOver waiting = new HandOver();
+    Executor backlog =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            named("secchi-backlog"));
     return new ThreadPoolExecutor(
         0,
         threads,
         IDLE_SECONDS,
         TimeUnit.SECONDS,
-        waiting,
+        new SynchronousQueue<>(/* fair= */ false),
         named("secchi-call"),
-        (task, pool) -> waiting.put(task));
+        (task, pool) -> backlog.execute(() -> handOver(task, pool)));
+  }
+
+  /** Waits until one of the pool's threads is idle, or the pool has ended. */
+  private static void handOver(Runnable task, ThreadPoolExecutor pool) {
+    try {
+      boolean taken = false;
+      while (!taken && !pool.isShutdown()) {
+        taken = pool.getQueue().offer(task, 1, TimeUnit.SECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Makes threads that do not keep the JVM alive. */

@@ -18,16 +18,24 @@ public interface QueryRunner {
    *
    * @param setUp the statements that its connection must run first
    * @param tables those that it reads
+   * @param isBounded whether DuckDB's memory limit and interrupt are known to contain it
    * @param keepsStatement whether its prepared statement should wait for another run
    */
   record Context(
       CacheDatabase database,
       List<String> setUp,
       Set<CatalogTable> tables,
+      boolean isBounded,
       boolean keepsStatement,
       QueryDeadline deadline) {
     public Context(CacheDatabase database, CompiledQuery query, QueryDeadline deadline) {
-      this(database, query.setUp(), query.tables(), query.isWorthKeeping(), deadline);
+      this(
+          database,
+          query.setUp(),
+          query.tables(),
+          query.isBounded(),
+          query.isWorthKeeping(),
+          deadline);
     }
   }
 

@@ -65,6 +65,12 @@ public final class QueryScheduler implements AutoCloseable {
       throws SQLException, IOException {
     QueryDeadline deadline = context.deadline();
     Watch watch = admit(context, sql);
+    if (context.isBounded()) {
+      // An interrupt is enough to stop it, so it needs no other thread.
+      try (watch) {
+        return watch.run(step);
+      }
+    }
     try (QueryDeadline.Span unused = deadline.start(QueryDeadline.Phase.PLANNING)) {
       return UninterruptibleWork.call(
           () -> {

@@ -115,6 +115,7 @@ public final class WorkerMain {
             database,
             request.setUp(),
             Set.of(),
+            /* isBounded= */ false,
             /* keepsStatement= */ false,
             scheduler.deadline(NO_LIMIT, "", new Cancellation()));
     return switch (request.operation()) {
