@@ -28,5 +28,15 @@
       <artifactId>jetty-server</artifactId>
       <version>12.1.16</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.compression</groupId>
+      <artifactId>jetty-compression-server</artifactId>
+      <version>12.1.16</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.compression</groupId>
+      <artifactId>jetty-compression-gzip</artifactId>
+      <version>12.1.16</version>
+    </dependency>
   </dependencies>
 </project>

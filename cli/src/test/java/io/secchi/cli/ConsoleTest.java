@@ -49,6 +49,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.arrow.memory.BufferAllocator;
@@ -111,6 +112,23 @@ class ConsoleTest extends SidecarCommandTestBase {
         secchi("serve", "--lake", lake.root(), "--port", 0, "--web-port", console.getPort()),
         "already in use",
         "--web-port");
+  }
+
+  @Test
+  void aCompressedViewIsTheSameAndIsNotSentAgain() throws Exception {
+    store("c/t__checks", CHECK, "(1, 'x', 'FAIL', 'Bad.')");
+    HttpRequest.Builder plain =
+        HttpRequest.newBuilder(start(ServerSettings.local(0), false).resolve("api/tables"));
+    HttpRequest.Builder packed = plain.copy().header("Accept-Encoding", "gzip");
+
+    HttpResponse<InputStream> answer =
+        client.send(packed.build(), HttpResponse.BodyHandlers.ofInputStream());
+
+    try (InputStream body = new GZIPInputStream(answer.body())) {
+      assertThat(new String(body.readAllBytes(), UTF_8)).isEqualTo(send(plain).body());
+    }
+    String tag = answer.headers().firstValue("ETag").orElseThrow();
+    assertThat(send(packed.header("If-None-Match", tag)).statusCode()).isEqualTo(304);
   }
 
   @Test

@@ -9,7 +9,6 @@ import io.secchi.report.PageTemplate;
 import io.secchi.server.ServerAccess;
 import io.secchi.server.auth.AuthenticatedUser;
 import io.secchi.server.monitor.ServerEvent;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Optional;
@@ -48,9 +47,9 @@ final class ConsoleHandler extends Handler.Abstract {
   }
 
   @Override
-  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+  public boolean handle(Request request, Response response, Callback callback) {
     guard.protect(response.getHeaders());
-    answer(request).send(request, response, callback);
+    answer(request).send(response, callback);
     return true;
   }
 

@@ -9,6 +9,10 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.eclipse.jetty.compression.gzip.GzipCompression;
+import org.eclipse.jetty.compression.server.CompressionConfig;
+import org.eclipse.jetty.compression.server.CompressionHandler;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
@@ -46,7 +50,7 @@ public final class ConsoleServer implements AutoCloseable {
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
     jetty.addConnector(connector);
     jetty.addBean(new NetworkConnectionLimit(access.settings().limits().connections(), jetty));
-    jetty.setHandler(new ConsoleHandler(access, lake, queryThreads));
+    jetty.setHandler(compressing(new ConsoleHandler(access, lake, queryThreads)));
   }
 
   /** Throws unless a server of these settings can have a console on this port. */
@@ -95,6 +99,19 @@ public final class ConsoleServer implements AutoCloseable {
     } finally {
       queryThreads.shutdown();
     }
+  }
+
+  /** Only answers are compressed: a small request could unpack to any size. */
+  private static Handler compressing(Handler handler) {
+    CompressionHandler compression = new CompressionHandler(handler);
+    compression.putCompression(new GzipCompression());
+    compression.putConfiguration(
+        "/",
+        CompressionConfig.builder()
+            .compressIncludeMethod("GET")
+            .decompressExcludeEncoding("gzip")
+            .build());
+    return compression;
   }
 
   private static SslContextFactory.@Nullable Server tls(ServerAccess access) {
