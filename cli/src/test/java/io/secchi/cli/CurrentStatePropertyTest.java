@@ -8,6 +8,7 @@ import io.secchi.catalog.Hook;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.LocalFolders;
 import io.secchi.catalog.QuickTries;
+import io.secchi.catalog.Thoroughness;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.SqlText;
 import java.io.IOException;
@@ -41,7 +42,7 @@ import org.duckdb.DuckDBConnection;
  * status}, the report and a webhook to a model of what is wrong.
  */
 class CurrentStatePropertyTest {
-  private static final int STEPS = 12;
+  private static final int STEPS = Thoroughness.isThorough() ? 12 : 6;
   private static final String ERROR = "null_rate";
   private static final String WARN = "dupe_rate";
 

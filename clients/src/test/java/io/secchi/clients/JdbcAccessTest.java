@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The drivers against a server with users and TLS, by the URL that it prints. */
 class JdbcAccessTest {
@@ -66,7 +66,7 @@ class JdbcAccessTest {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void aUserSeesTheirConnectorsInRowsAndMetadata(JdbcDriver driver) throws SQLException {
     try (Connection connection = driver.connect(server.jdbcUrl(), ANALYST);
         PreparedStatement statement =
@@ -84,7 +84,7 @@ class JdbcAccessTest {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void noAnswerComesWithoutThePasswordAndTls(JdbcDriver driver) {
     String url = server.jdbcUrl();
 

@@ -1,5 +1,6 @@
 package io.secchi.clients;
 
+import io.secchi.catalog.Thoroughness;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +19,9 @@ enum JdbcDriver {
   V18_3_0("18.3.0"),
   V17_0_0("17.0.0");
 
+  /** For {@code MethodSource}. */
+  static final String TESTED = "io.secchi.clients.JdbcDriver#tested";
+
   static final String CLASS_NAME = "org.apache.arrow.driver.jdbc.ArrowFlightJdbcDriver";
 
   private static final Map<JdbcDriver, ClassLoader> LOADERS = new ConcurrentHashMap<>();
@@ -25,6 +30,11 @@ enum JdbcDriver {
 
   JdbcDriver(String version) {
     this.version = version;
+  }
+
+  /** The older driver repeats the tests only in a thorough run. */
+  static List<JdbcDriver> tested() {
+    return Thoroughness.isThorough() ? List.of(values()) : List.of(V18_3_0);
   }
 
   Path jar() {

@@ -20,11 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The types that only error samples, profiles and exports have. */
 @ParameterizedClass
-@EnumSource(JdbcDriver.class)
+@MethodSource(JdbcDriver.TESTED)
 class JdbcEvidenceTest extends ConnectedTestBase {
   JdbcEvidenceTest(JdbcDriver driver) {
     super(driver);

@@ -18,10 +18,10 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass
-@EnumSource(JdbcDriver.class)
+@MethodSource(JdbcDriver.TESTED)
 class JdbcMetadataTest extends ForeignLakeTestBase {
   private static final String CATALOG = "providers_quality";
 

@@ -23,11 +23,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
-@EnumSource(JdbcDriver.class)
+@MethodSource(JdbcDriver.TESTED)
 class JdbcQueriesTest extends ConnectedTestBase {
   private static final String OLD = "2026-03-01 12:00:00.0";
   private static final String NEW = "2026-03-02 12:00:00.123456";

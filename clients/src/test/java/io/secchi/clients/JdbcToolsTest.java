@@ -22,12 +22,12 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Programs that sit on the JDBC driver. */
 class JdbcToolsTest extends ForeignLakeTestBase {
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void sqlLineListsTablesAndRunsAQuery(JdbcDriver driver, @TempDir Path home) throws Exception {
     String classPath =
         Stream.concat(
@@ -69,7 +69,7 @@ class JdbcToolsTest extends ForeignLakeTestBase {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void aHikariPoolServesManyThreads(JdbcDriver driver) throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(8);
     try (HikariDataSource pool = pool(driver)) {
@@ -100,7 +100,7 @@ class JdbcToolsTest extends ForeignLakeTestBase {
 
   /** As the source of Metabase's Flight SQL driver has it. */
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void metabaseSyncsAndAsksAQuestion(JdbcDriver driver) throws Exception {
     try (Connection connection = driver.connect(server.jdbcUrl())) {
       connection.setReadOnly(true);
@@ -141,7 +141,7 @@ class JdbcToolsTest extends ForeignLakeTestBase {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void aConnectionHasASessionAndTransactions(JdbcDriver driver) throws Exception {
     String hour = "SELECT hour(captured_at) FROM users__stats";
     try (Connection connection = driver.connect(server.jdbcUrl());
@@ -162,7 +162,7 @@ class JdbcToolsTest extends ForeignLakeTestBase {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void numberedParametersAndEscapesKeepTheirOrder(JdbcDriver driver) throws Exception {
     try (Connection connection = driver.connect(server.jdbcUrl())) {
       assertThat(bound(connection, "SELECT $2, $1, $1", "a", "b")).containsExactly("b a a");

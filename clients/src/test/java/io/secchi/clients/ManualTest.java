@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -94,7 +93,7 @@ class ManualTest {
   }
 
   @ParameterizedTest
-  @EnumSource(JdbcDriver.class)
+  @MethodSource(JdbcDriver.TESTED)
   void theJavaProgramRuns(JdbcDriver driver, @TempDir Path folder) throws Exception {
     Path program =
         Files.writeString(

@@ -197,7 +197,8 @@ class DriftDetectorTest {
   @Test
   void aWideTableOfSmallLoadsHasFewFalseAlarms() {
     int alarms = 0;
-    for (int day = 0; day < 50; day++) {
+    int days = Boolean.getBoolean("secchi.thorough") ? 50 : 15;
+    for (int day = 0; day < days; day++) {
       List<ColumnFingerprint> columns = new ArrayList<>();
       for (int column = 0; column < 200; column++) {
         double[] values =

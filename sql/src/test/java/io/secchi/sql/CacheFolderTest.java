@@ -39,7 +39,7 @@ class CacheFolderTest extends CacheTestBase {
   void aDamagedCacheCostsTimeOnly(String damage) throws IOException {
     lake.writeForeign(
         "c/t__stats/a.parquet",
-        "SELECT TIMESTAMP '2026-01-01' + to_seconds(range) AS captured_at, md5(range::VARCHAR) AS run_id FROM range(100000)");
+        "SELECT TIMESTAMP '2026-01-01' + to_seconds(range) AS captured_at, md5(range::VARCHAR) AS run_id FROM range(40000)");
     String digest = "SELECT count(*), bit_xor(hash(run_id)) FROM history.stats";
     List<String> expected;
     try (TestEngine secchi = open()) {

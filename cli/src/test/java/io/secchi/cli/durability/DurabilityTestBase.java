@@ -48,7 +48,7 @@ abstract class DurabilityTestBase {
 
   /** A quick run leaves out more of the steps, and so does a bucket, which is slower. */
   int stride() {
-    return Thoroughness.isThorough() ? 1 : 3;
+    return Thoroughness.isThorough() ? 1 : 4;
   }
 
   static List<Step> steps(Writer writer, Set<Action> actions) {

@@ -37,7 +37,10 @@ public final class SmallDisk {
 
   public static void main(String[] arguments) throws Exception {
     SmallDisk small = new SmallDisk(Path.of(arguments[0]), Path.of(arguments[1]));
-    for (Writer writer : Writer.values()) {
+    for (Writer writer :
+        Thoroughness.isThorough() || DurabilityTestBase.EVERY_STEP
+            ? List.of(Writer.values())
+            : List.of(Writer.MEASURE)) {
       small.grow(writer.name(), bytes -> small.write(writer, bytes));
     }
     small.exportEverywhere();
