@@ -176,7 +176,7 @@ final class QueryCompiler implements AutoCloseable {
               () -> plan(sql, resolve, session.grants(), catalog),
               query.scansTable(),
               query.isRepeatable(),
-              BoundedQueries.isBounded(query));
+              BoundedQueries.computedRowBytes(query));
         });
   }
 

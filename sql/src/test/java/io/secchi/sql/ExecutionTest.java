@@ -89,6 +89,19 @@ class ExecutionTest extends LakeTestBase {
   }
 
   @Test
+  void aBatchOfWideRowsHoldsNoMoreMemoryThanOneOfNarrowRows() {
+    String wide = "SELECT " + "repeat('x', 500), ".repeat(6) + "range FROM range(20000)";
+    try (TestEngine secchi = new TestEngine(lake, scratch.resolve("cache"));
+        QueryResult result =
+            secchi.engine.run(Query.of(wide), Session.DEFAULT, secchi.memory, new Cancellation());
+        VectorSchemaRoot batch = VectorSchemaRoot.create(result.schema(), secchi.memory)) {
+      assertThat(result.next(batch)).isTrue();
+
+      assertThat(batch.getRowCount() * 3000).isBetween(2 << 20, 4 << 20);
+    }
+  }
+
+  @Test
   void waitingForASlotCountsAndWaitingForTheClientDoesNot() {
     try (TestEngine secchi =
         engine(new QueryLimits(1000, 200, Duration.ofSeconds(1), 1, 1, 1L << 28))) {

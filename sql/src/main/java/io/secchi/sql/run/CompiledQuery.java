@@ -5,9 +5,11 @@ import io.secchi.sql.plan.QueryPlan;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.schema.TableRowSource;
+import io.secchi.sql.syntax.BoundedQueries;
 import io.secchi.sql.syntax.PrintedQuery;
 import io.secchi.sql.syntax.SqlSource;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -19,7 +21,7 @@ import java.util.function.Supplier;
  * @param wholeTables the sidecars of all rows of its tables that its user may see
  * @param planner has Calcite plan it, each time that it is called
  * @param scansTable whether DuckDB's plan is sure to hold a scan of the cache
- * @param isBounded whether DuckDB's memory limit and interrupt are enough to contain it
+ * @param computedRowBytes as {@link BoundedQueries#computedRowBytes}
  */
 public record CompiledQuery(
     SqlSource source,
@@ -32,7 +34,12 @@ public record CompiledQuery(
     Supplier<QueryPlan> planner,
     boolean scansTable,
     boolean isRepeatable,
-    boolean isBounded) {
+    OptionalInt computedRowBytes) {
+  /** Whether DuckDB's memory limit and interrupt are enough to contain it. */
+  public boolean isBounded() {
+    return computedRowBytes.isPresent();
+  }
+
   /**
    * Whether its prepared statement may wait for another run. DuckDB binds one that scans a table
    * anew for each run. Of any other it keeps the plan, with its folded constants and its operators'
@@ -40,7 +47,7 @@ public record CompiledQuery(
    * thread.
    */
   public boolean isWorthKeeping() {
-    return scansTable && isBounded && wholeTables.stream().noneMatch(ScanDependency::complete);
+    return scansTable && isBounded() && wholeTables.stream().noneMatch(ScanDependency::complete);
   }
 
   public boolean readsSamples() {

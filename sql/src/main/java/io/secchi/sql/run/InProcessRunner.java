@@ -1,5 +1,6 @@
 package io.secchi.sql.run;
 
+import io.grpc.Context;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.schema.ScanDependency;
@@ -57,8 +58,7 @@ public final class InProcessRunner implements QueryRunner {
       Grants grants,
       BufferAllocator resultMemory)
       throws SQLException, IOException {
-    QueryExecution execution =
-        new QueryExecution(scheduler.admit(context, shape.sql()), context.keepsStatement());
+    QueryExecution execution = new QueryExecution(scheduler.admit(context, shape.sql()), context);
     try {
       execution.start(shape, required, grants, resultMemory);
       return execution;

@@ -23,15 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** One query in DuckDB, on one snapshot of the cache, from its start to its last batch. */
 final class QueryExecution implements BatchStream {
-  private static final int BATCH_ROWS = 8192;
+  private static final int MOST_BATCH_ROWS = 8192;
+
+  /**
+   * A result that waits for its client holds a batch, which counts against no limit of DuckDB's.
+   */
+  private static final int BATCH_BYTES = 4 << 20;
+
+  /** What a value is taken to have, on average, unless an expression makes it long. */
+  private static final int VALUE_BYTES = 32;
 
   private final QueryScheduler.Watch watch;
   private final boolean keepsStatement;
+  private final int computedRowBytes;
   private @Nullable ArrowReader batches;
 
   /** Takes over the watch. */
-  QueryExecution(QueryScheduler.Watch watch, boolean keepsStatement) {
-    this.keepsStatement = keepsStatement;
+  QueryExecution(QueryScheduler.Watch watch, QueryRunner.Context context) {
+    this.keepsStatement = context.keepsStatement();
+    this.computedRowBytes = context.computedRowBytes();
     this.watch = watch;
   }
 
@@ -94,7 +104,10 @@ final class QueryExecution implements BatchStream {
             (keepsStatement
                 ? lease.statement().executeQuery()
                 : lease.connection().createStatement().executeQuery(shape.sql()));
-    batches = (ArrowReader) rows.arrowExportStream(memory, BATCH_ROWS);
+    int rowBytes = computedRowBytes + VALUE_BYTES * shape.schema().getFields().size();
+    batches =
+        (ArrowReader)
+            rows.arrowExportStream(memory, Math.min(MOST_BATCH_ROWS, 1 + BATCH_BYTES / rowBytes));
     if (!shape.matches(batches.getVectorSchemaRoot().getSchema())) {
       throw SecchiException.invalid(
           "The types of this query's columns change from run to run. Cast them.");

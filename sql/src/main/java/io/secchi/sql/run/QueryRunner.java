@@ -19,6 +19,7 @@ public interface QueryRunner {
    * @param setUp the statements that its connection must run first
    * @param tables those that it reads
    * @param isBounded whether DuckDB's memory limit and interrupt are known to contain it
+   * @param computedRowBytes how wide its expressions are known to make a row
    * @param keepsStatement whether its prepared statement should wait for another run
    */
   record Context(
@@ -26,6 +27,7 @@ public interface QueryRunner {
       List<String> setUp,
       Set<CatalogTable> tables,
       boolean isBounded,
+      int computedRowBytes,
       boolean keepsStatement,
       QueryDeadline deadline) {
     public Context(CacheDatabase database, CompiledQuery query, QueryDeadline deadline) {
@@ -34,6 +36,7 @@ public interface QueryRunner {
           query.setUp(),
           query.tables(),
           query.isBounded(),
+          query.computedRowBytes().orElse(0),
           query.isWorthKeeping(),
           deadline);
     }

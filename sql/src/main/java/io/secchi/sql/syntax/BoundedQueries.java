@@ -11,6 +11,7 @@ import io.secchi.sql.schema.CatalogColumn;
 import io.secchi.sql.schema.ServedType;
 import io.secchi.sql.schema.SystemColumns;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,7 +27,7 @@ public final class BoundedQueries {
   private static final int MOST_JOINS = 10;
   private static final int MOST_STARS = 16;
 
-  /** A batch of results has 8,192 rows. */
+  /** A result that waits for its client holds a few vectors of these. */
   private static final int MOST_ROW_BYTES = 4 << 10;
 
   /** Each thread holds these for 2,048 rows. */
@@ -52,23 +53,29 @@ public final class BoundedQueries {
     this.query = query;
   }
 
-  public static boolean isBounded(ResolvedQuery query) {
-    return new BoundedQueries(query).isBounded();
+  /**
+   * The most bytes that a row of the result has in long computed values; empty if the query is not
+   * bounded.
+   */
+  public static OptionalInt computedRowBytes(ResolvedQuery query) {
+    return new BoundedQueries(query).computedRowBytes();
   }
 
-  private boolean isBounded() {
+  private OptionalInt computedRowBytes() {
     if (ExpandedSizeEstimator.inDuckDb(query.tree(), PivotValues.NONE) > MOST_TERMS
         || find(JoinConditions::isJoin).size() > MOST_JOINS
         || find(node -> SyntaxTrees.is(node, "STAR")).size() > MOST_STARS
         || !find(BoundedQueries::isUnboundedClause).isEmpty()) {
-      return false;
+      return OptionalInt.empty();
     }
     ValueGrowth values = new ValueGrowth(query.tree());
-    return values.largestRow() <= MOST_ROW_BYTES
-        && values.total() <= MOST_BYTES_IN_ALL
-        && JoinConditions.areAllKeys(query)
-        && !aggregatesWindowsOfMadeRows()
-        && !repeatsDocuments();
+    boolean isBounded =
+        values.largestRow() <= MOST_ROW_BYTES
+            && values.total() <= MOST_BYTES_IN_ALL
+            && JoinConditions.areAllKeys(query)
+            && !aggregatesWindowsOfMadeRows()
+            && !repeatsDocuments();
+    return isBounded ? OptionalInt.of((int) values.largestRow()) : OptionalInt.empty();
   }
 
   private static boolean isUnboundedClause(JsonNode node) {

@@ -116,6 +116,7 @@ public final class WorkerMain {
             request.setUp(),
             Set.of(),
             /* isBounded= */ false,
+            /* computedRowBytes= */ 0,
             /* keepsStatement= */ false,
             scheduler.deadline(NO_LIMIT, "", new Cancellation()));
     return switch (request.operation()) {
