@@ -1,6 +1,5 @@
 package io.secchi.catalog.write;
 
-
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.lake.Sidecar;

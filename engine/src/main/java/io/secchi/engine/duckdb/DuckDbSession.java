@@ -62,6 +62,7 @@ final class DuckDbSession implements AutoCloseable {
   private final Map<String, View> views = new LinkedHashMap<>();
   private final StreamedViews streams = new StreamedViews();
   private final Map<Object, List<Map.Entry<String, String>>> described = new HashMap<>();
+  private final ReferenceKeyCache referenceKeys = new ReferenceKeyCache();
   private boolean isConfined;
   private @Nullable DuckDbInstance confined;
 
@@ -101,6 +102,10 @@ final class DuckDbSession implements AutoCloseable {
   /** For statements that hold no SQL of a config. */
   DuckDBConnection connection() {
     return database.connection();
+  }
+
+  ReferenceKeyCache referenceKeys() {
+    return referenceKeys;
   }
 
   /** Confines all scans, until the last view is dropped. */

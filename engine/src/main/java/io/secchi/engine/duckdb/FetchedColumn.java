@@ -45,6 +45,15 @@ final class FetchedColumn {
     return rows;
   }
 
+  /** The rows of a column of integers that have one of these, which are in order. */
+  BitSet among(long[] integers) {
+    BitSet rows = new BitSet(values.length);
+    for (int row = 0; row < values.length; row++) {
+      rows.set(row, values[row] instanceof Long value && Arrays.binarySearch(integers, value) >= 0);
+    }
+    return rows;
+  }
+
   /** Equal in two rows if DuckDB takes their values for equal. Adding zero turns -0.0 into 0.0. */
   @Nullable Object key(int row) {
     if (mayBeCut) {

@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class FetchedRows {
   private final Projection projection = new Projection();
   private final Map<TableColumn, FetchedColumn> columns = new HashMap<>();
   private final Map<Condition, BitSet> tests = new HashMap<>();
+  private final Map<Condition.FoundIn, Optional<long[]>> references = new HashMap<>();
 
   FetchedRows(DuckDbSession session, DuckDbConditionTranslator translator) {
     this.session = session;
@@ -88,6 +90,13 @@ final class FetchedRows {
   }
 
   private BitSet passing(Condition test) {
+    if (test instanceof Condition.FoundIn found) {
+      Optional<long[]> keys =
+          references.computeIfAbsent(found, unused -> session.referenceKeys().of(session, found));
+      if (keys.isPresent()) {
+        return column(found.key().get(0).left().source().orElseThrow()).among(keys.get());
+      }
+    }
     return test instanceof Condition.Present present
             && present.value() instanceof RowValue.Stored stored
             && takes(stored.column())

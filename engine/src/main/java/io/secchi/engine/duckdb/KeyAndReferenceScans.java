@@ -67,10 +67,7 @@ final class KeyAndReferenceScans {
       DuckDbRelation other = (DuckDbRelation) found.table();
       long rows = table.declaredRows() + other.declaredRows();
       ComparisonOperands pair = found.key().get(0);
-      if (found.key().size() == 1
-          && suits(pair.left())
-          && suits(pair.right())
-          && rows >= LEAST_ROWS_FOR_LOOKUP) {
+      if (isOfIntegers(found) && rows >= LEAST_ROWS_FOR_LOOKUP) {
         String bounds =
             KeyBitmap.boundsSql(new DuckDbValueTranslator(other.view()).of(pair.right()));
         String query = "SELECT " + bounds + " FROM " + other.name();
@@ -79,6 +76,13 @@ final class KeyAndReferenceScans {
       }
     }
     return bitmaps;
+  }
+
+  /** Whether a reference is from one column of BIGINTs or less to another. */
+  static boolean isOfIntegers(Condition.FoundIn found) {
+    return found.key().size() == 1
+        && suits(found.key().get(0).left())
+        && suits(found.key().get(0).right());
   }
 
   private static boolean suits(RowValue value) {

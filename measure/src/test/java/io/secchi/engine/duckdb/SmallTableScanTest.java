@@ -29,6 +29,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,21 +134,11 @@ class SmallTableScanTest extends MeasureTestBase {
         "SELECT range AS id, range / 4 AS share, 'n' || range % 7 AS name, to_timestamp(range) AS t FROM range(50)");
     lake.configure(
         "roles: {businessKey: id, eventTime: t}, checks: {string_pattern_rate: {column: name, pattern: n3}}");
-    SCANS.clear();
 
-    try (LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), FETCHING)) {
-      TableResult result =
-          measurer
-              .run(
-                  lake.providers(),
-                  MeasureRequest.of(List.of("c.t")),
-                  MeasureRun.now(RunColumns.Lifecycle.MANUAL),
-                  done -> {})
-              .get(0);
+    TableResult.Measured table = measure();
 
-      assertThat(((TableResult.Measured) result).evidence().samples()).hasSize(7);
-      assertThat(((TableResult.Measured) result).evidence().profile()).hasSize(4);
-    }
+    assertThat(table.evidence().samples()).hasSize(7);
+    assertThat(table.evidence().profile()).hasSize(4);
     assertThat(SCANS).hasSize(1);
   }
 
@@ -175,6 +166,33 @@ class SmallTableScanTest extends MeasureTestBase {
     assertThat(table.evidence().samples())
         .map(row -> row.get(ErrorSamples.RESULT_STRING))
         .containsExactly("K1", "k70000");
+  }
+
+  @Test
+  void readsAParentsKeysOnceForManyRunsUntilItChanges() {
+    lake.table("t", "SELECT unnest([-1, 0, 5, 5, 9, NULL])::TINYINT AS v");
+    lake.configure(
+        "checks: {referential_integrity: {name: r, column: v, references: {table: parent, column: k}}}");
+
+    lake.table("parent", "SELECT unnest([9, NULL, 4294967296, -1]) AS k");
+    assertThat(Stream.generate(this::orphans).limit(3)).containsExactly(3L, 3L, 3L);
+    assertThat(SCANS).singleElement().asString().doesNotContain(" IN (");
+
+    lake.table("parent", "SELECT unnest([9, NULL, 4294967296, 5]) AS k");
+    assertThat(Stream.generate(this::orphans).limit(3)).containsExactly(2L, 2L, 2L);
+  }
+
+  private Long orphans() {
+    return ProviderLake.check(measure(), "r").get(Checks.ROWS_FAILED);
+  }
+
+  private TableResult.Measured measure() {
+    SCANS.clear();
+    try (LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), FETCHING)) {
+      MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
+      return (TableResult.Measured)
+          measurer.run(lake.providers(), MeasureRequest.of(List.of("c.t")), run, done -> {}).get(0);
+    }
   }
 
   private void assertAgreement() {
