@@ -1,6 +1,5 @@
 package io.secchi.sql.run;
 
-import io.grpc.Context;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.schema.ScanDependency;
