@@ -1,5 +1,6 @@
 package io.secchi.catalog.read;
 
+import com.google.common.collect.Lists;
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.lake.ErrorSampleFolder;
@@ -157,9 +158,7 @@ public final class SidecarReader {
               opening.file().ifPresentOrElse(scans::add, () -> tell(opening, local, listener));
       try (OrderedExecutor<List<Opening>> opening =
           new OrderedExecutor<>(some -> some.forEach(sort), unused -> {})) {
-        for (int first = 0; first < sidecars.size(); first += FILES_PER_OPENING) {
-          List<Sidecar> some =
-              sidecars.subList(first, Math.min(first + FILES_PER_OPENING, sidecars.size()));
+        for (List<Sidecar> some : Lists.partition(sidecars, FILES_PER_OPENING)) {
           opening.add(() -> some.stream().map(sidecar -> open(sidecar, local)).toList());
         }
         opening.finish();

@@ -49,7 +49,6 @@ final class MonthlyErrorSampleFile implements AutoCloseable {
 
   /** Adds a file's rows. Columns that it lacks are NULL. */
   void load(Path file) throws IOException {
-    ArrowNative.load();
     try (FileSystemDatasetFactory factory = ArrowNative.parquet(List.of(file), memory)) {
       List<String> unknown =
           new ArrayList<>(factory.inspect().getFields().stream().map(Field::getName).toList());

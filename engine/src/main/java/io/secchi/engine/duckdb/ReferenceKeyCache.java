@@ -1,7 +1,5 @@
 package io.secchi.engine.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import io.secchi.engine.Condition;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -35,18 +33,14 @@ final class ReferenceKeyCache {
             other.view().query(),
             other.files().version(),
             new DuckDbValueTranslator(other.view()).of(reference.key().get(0).right()));
-    if (!columns.containsKey(key)) {
-      if (columns.size() == MOST_COLUMNS) {
-        columns.clear();
-      }
-      columns.put(key, Optional.empty());
-      return Optional.empty();
+    Optional<long[]> known = columns.get(key);
+    if (known == null && columns.size() == MOST_COLUMNS) {
+      columns.clear();
     }
-    return requireNonNull(
-        columns.compute(
-            key,
-            (unused, known) ->
-                requireNonNull(known).or(() -> fetch(session, other, key.column()))));
+    Optional<long[]> keys =
+        known == null ? Optional.empty() : known.or(() -> fetch(session, other, key.column()));
+    columns.put(key, keys);
+    return keys;
   }
 
   private static Optional<long[]> fetch(
