@@ -1,18 +1,24 @@
 package io.secchi.cli;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import io.secchi.catalog.summary.MisdatedRuns;
 import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Kind;
 import io.secchi.catalog.table.RunColumns;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExitStatusTest extends GateTestBase {
   private static final String DAILY = "tables: {t: {partitionBy: dt, roles: {required: id}%s}}";
@@ -58,6 +64,33 @@ class ExitStatusTest extends GateTestBase {
 
     measure(1);
     measure(1);
+  }
+
+  /** A kill leaves no checks, and samples that cannot be written leave no stats. */
+  @ParameterizedTest
+  @ValueSource(strings = {"annotations", "checks annotations", "spc checks annotations", "stats"})
+  void aRetryThatWasStoredInPartIsNoNewLoad(String missingKinds) throws IOException {
+    loadABadDayAndAGoodOne("");
+    measure(1);
+    Set<Path> first = sidecars();
+    measure(1);
+    List<String> folders = Stream.of(missingKinds.split(" ")).map(kind -> "t__" + kind).toList();
+    for (Path file : Sets.difference(sidecars(), first)) {
+      if (folders.contains(file.getParent().getFileName().toString())) {
+        Files.delete(file);
+      }
+    }
+
+    assertThat(measure(1).out()).contains("dt=1 has not changed, and still fails null_rate.");
+    measure(1);
+    load("t/dt=3/a.parquet", GOOD);
+    measure(0);
+  }
+
+  private Set<Path> sidecars() throws IOException {
+    try (Stream<Path> files = Files.walk(lake.root().resolve("providers_quality"))) {
+      return files.filter(Files::isRegularFile).collect(toSet());
+    }
   }
 
   @Test

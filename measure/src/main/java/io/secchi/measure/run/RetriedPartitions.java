@@ -32,7 +32,7 @@ final class RetriedPartitions {
 
   private final Set<String> versions = new TreeSet<>();
 
-  /** {@code arrivals} are the partitions that this run judges because the data has changed. */
+  /** {@code arrivals} are the partitions that this run judges because their data has no verdict. */
   RetriedPartitions(
       StoredHistory history,
       TableConfig config,
@@ -43,10 +43,14 @@ final class RetriedPartitions {
     this.config = config;
     this.request = request;
     this.arrivals = arrivals;
+    // Taken for new data, a partition that an earlier run left unfinished would let a failed load
+    // pass.
     boolean isRetry =
         arrivals.stream()
             .allMatch(
-                partition -> stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
+                partition ->
+                    stored.isStoredInPart(partition)
+                        || stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
     Set<String> earlier = Set.copyOf(isRetry ? history.checkpoint().latestLoad() : List.of());
     // The partitions of a run that was killed are in no checkpoint.
     Instant completed =

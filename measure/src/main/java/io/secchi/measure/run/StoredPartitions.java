@@ -1,6 +1,7 @@
 package io.secchi.measure.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.secchi.catalog.summary.RunOrder;
 import io.secchi.catalog.table.Checks;
@@ -14,14 +15,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * What a table's sidecars say of each partition's newest run.
  *
  * @param judged by the partition's path
+ * @param checked the paths of those that have checks, be it of a run that is stored only in part
  */
-record StoredPartitions(Map<String, Judged> judged, Optional<UnmeasuredPartitions> failed) {
+record StoredPartitions(
+    Map<String, Judged> judged, Set<String> checked, Optional<UnmeasuredPartitions> failed) {
   /**
    * A run, by its data version, its time, and its checks that did not pass, judge a gap or read
    * another table.
@@ -29,7 +33,7 @@ record StoredPartitions(Map<String, Judged> judged, Optional<UnmeasuredPartition
   record Judged(String version, Instant capturedAt, List<Row> checks) {}
 
   static StoredPartitions none() {
-    return new StoredPartitions(Map.of(), Optional.empty());
+    return new StoredPartitions(Map.of(), Set.of(), Optional.empty());
   }
 
   /**
@@ -71,7 +75,8 @@ record StoredPartitions(Map<String, Judged> judged, Optional<UnmeasuredPartition
                         .toList()));
           }
         });
-    return new StoredPartitions(judged, UnmeasuredPartitions.read(rows));
+    Set<String> checked = allChecks.keySet().stream().flatMap(Optional::stream).collect(toSet());
+    return new StoredPartitions(judged, checked, UnmeasuredPartitions.read(rows));
   }
 
   /**
@@ -84,6 +89,14 @@ record StoredPartitions(Map<String, Judged> judged, Optional<UnmeasuredPartition
   boolean isJudged(Partition partition, TableSnapshot files) {
     Judged run = judged.get(partition.path());
     return run != null && run.version().equals(files.version());
+  }
+
+  /**
+   * Whether its newest stats and checks are of different runs. One of those was killed, could not
+   * store its samples, or is still writing.
+   */
+  boolean isStoredInPart(Partition partition) {
+    return checked.contains(partition.path()) && !judged.containsKey(partition.path());
   }
 
   /** Whether it may be one of those that the table's newest run could not measure. */
