@@ -119,6 +119,15 @@ class ExitStatusTest extends GateTestBase {
   }
 
   @Test
+  void aLinkToAConfigThatIsGoneIsNoPass() throws IOException {
+    load("t/a.parquet", BAD);
+    Path config = Files.createDirectories(lake.root().resolve("taps")).resolve("c.yml");
+    Files.createSymbolicLink(config, lake.root().resolve("moved.yml"));
+
+    assertThat(measure(2).err()).contains("taps/c.yml");
+  }
+
+  @Test
   void failOnAddsToErrors() throws IOException {
     loadABadDayAndAGoodOne("");
 

@@ -26,6 +26,18 @@ class PipelineWriterQuirksTest extends PipelineTestBase {
     assertThat(rows("valid", "note, _day")).containsOnlyOnce("x|1");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLinkToAFileThatIsGoneIsNoPass(boolean recursive) throws Exception {
+    parquet("data/a.parquet", "SELECT 1::BIGINT AS id");
+    Files.createSymbolicLink(path("data/b.parquet"), Path.of("moved.parquet"));
+
+    Outcome outcome = validate(SOURCE.replace("recursive: true", "recursive: " + recursive));
+
+    assertStatus(outcome, 2);
+    assertThat(outcome.err()).contains("b.parquet");
+  }
+
   @Test
   void aFileWithNoColumnsHasNoRows() throws Exception {
     ParquetFixtures.copy("no-columns", path("data/a.parquet"));

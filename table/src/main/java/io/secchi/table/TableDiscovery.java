@@ -61,6 +61,7 @@ public record TableDiscovery(Storage storage, String path) {
           storage.filesIn(path).stream().map(StoredFile::name).filter(TableDiscovery::hasExtension);
       return Stream.concat(storage.folders(path).stream(), files)
           .filter(name -> !isHidden(name))
+          .distinct()
           .toList();
     } catch (IOException e) {
       throw SecchiException.unavailable("Cannot list " + path, e);

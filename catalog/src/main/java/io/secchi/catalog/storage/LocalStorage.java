@@ -19,27 +19,18 @@ import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -59,13 +50,69 @@ public final class LocalStorage implements Storage {
 
   @Override
   public List<String> folders(String folder) throws IOException {
+    return entries(folder).stream()
+        // What cannot be looked at may be a folder, and listing it will say what is wrong.
+        .filter(entry -> Files.isDirectory(entry) || !Files.exists(entry))
+        .map(entry -> entry.getFileName().toString())
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public List<StoredFile> files(String folder, Predicate<String> skipped) throws IOException {
+    Path top = resolve(folder);
+    LocalListing listing = new LocalListing(root);
+    Files.walkFileTree(
+        top,
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
+            return isSkipped(entry) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path entry, BasicFileAttributes attributes) {
+            if (!entry.equals(top) && !isSkipped(entry)) {
+              listing.add(pathOf(entry), attributes);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path entry, IOException e) throws IOException {
+            if (e instanceof NoSuchFileException || isSkipped(entry)) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
+
+          private boolean isSkipped(Path entry) {
+            return !entry.equals(top) && skipped.test(entry.getFileName().toString());
+          }
+        });
+    if (listing.isEmpty() && Files.notExists(top)) {
+      requireAbsent(top);
+    }
+    return listing.files();
+  }
+
+  @Override
+  public List<StoredFile> filesIn(String folder) throws IOException {
+    String above = Storage.child(pathOf(resolve(folder)), "");
+    LocalListing listing = new LocalListing(root);
+    for (Path entry : entries(folder)) {
+      attributes(entry)
+          .filter(found -> !found.isDirectory())
+          .ifPresent(found -> listing.add(above + entry.getFileName(), found));
+    }
+    return listing.files();
+  }
+
+  private List<Path> entries(String folder) throws IOException {
     try (Stream<Path> entries = Files.list(resolve(folder))) {
-      return entries
-          // What cannot be looked at may be a folder, and listing it will say what is wrong.
-          .filter(entry -> Files.isDirectory(entry) || !Files.exists(entry))
-          .map(entry -> entry.getFileName().toString())
-          .sorted()
-          .toList();
+      return entries.toList();
     } catch (NoSuchFileException e) {
       requireAbsent(root.resolve(folder));
       return List.of();
@@ -74,90 +121,26 @@ public final class LocalStorage implements Storage {
     }
   }
 
-  @Override
-  public List<StoredFile> files(String folder, Predicate<String> skipped) throws IOException {
-    return walk(folder, skipped, /* isDeep= */ true);
-  }
-
-  @Override
-  public List<StoredFile> filesIn(String folder) throws IOException {
-    return walk(folder, name -> false, /* isDeep= */ false);
-  }
-
-  private List<StoredFile> walk(String folder, Predicate<String> skipped, boolean isDeep)
-      throws IOException {
-    Path top = resolve(folder);
-    String above = Storage.child(pathOf(top), "");
-    Map<Object, List<StoredFile>> byInode = new HashMap<>();
-    Files.walkFileTree(
-        top,
-        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
-        Integer.MAX_VALUE,
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
-            return isSkipped(entry) || !(isDeep || entry.equals(top))
-                ? FileVisitResult.SKIP_SUBTREE
-                : FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFile(Path entry, BasicFileAttributes attributes)
-              throws IOException {
-            if (!isDeep && entry.equals(top)) {
-              throw new NotDirectoryException(top.toString());
-            }
-            if (!entry.equals(top)
-                // A link that leads nowhere may stand for a folder.
-                && (isDeep || !attributes.isSymbolicLink())
-                && !Storage.isFolderMarker(entry.toString())
-                && !isSkipped(entry)) {
-              byInode
-                  .computeIfAbsent(
-                      Objects.requireNonNullElse(attributes.fileKey(), attributes.size()),
-                      unused -> new ArrayList<>())
-                  .add(describe(isDeep ? pathOf(entry) : above + entry.getFileName(), attributes));
-            }
-            return FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFileFailed(Path entry, IOException e) throws IOException {
-            if (e instanceof NoSuchFileException
-                || isSkipped(entry)
-                || !(isDeep || entry.equals(top))) {
-              return FileVisitResult.CONTINUE;
-            }
-            throw e;
-          }
-
-          private boolean isSkipped(Path entry) {
-            return isDeep && !entry.equals(top) && skipped.test(entry.getFileName().toString());
-          }
-        });
-    if (byInode.isEmpty() && Files.notExists(top)) {
-      requireAbsent(top);
+  /**
+   * Those of what a link leads to. One that leads nowhere is listed as itself, so that reading it
+   * fails.
+   */
+  private static Optional<BasicFileAttributes> attributes(Path entry) throws IOException {
+    try {
+      BasicFileAttributes own =
+          Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return Optional.of(
+          own.isSymbolicLink() && Files.exists(entry)
+              ? Files.readAttributes(entry, BasicFileAttributes.class)
+              : own);
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
     }
-    List<StoredFile> files = new ArrayList<>();
-    for (List<StoredFile> alike : byInode.values()) {
-      files.addAll(alike.size() == 1 ? alike : withoutAliases(alike));
-    }
-    files.sort(Comparator.comparing(StoredFile::path));
-    return files;
   }
 
   @Override
   public Optional<StoredFile> find(String path) throws IOException {
-    Path file = resolve(path);
-    // A link that leads nowhere is listed as itself, so it must be found as itself too.
-    LinkOption[] options =
-        Files.exists(file) ? new LinkOption[0] : new LinkOption[] {LinkOption.NOFOLLOW_LINKS};
-    try {
-      return Optional.of(
-          describe(path, Files.readAttributes(file, BasicFileAttributes.class, options)));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    }
+    return attributes(resolve(path)).map(found -> LocalListing.describe(path, found));
   }
 
   @Override
@@ -260,27 +243,6 @@ public final class LocalStorage implements Storage {
     return root.toString();
   }
 
-  /**
-   * One path for each file that symbolic links lead to: that with the most Hive folders, which give
-   * it columns, and then its own. Hard links are separate files, as tools that save space make
-   * them.
-   */
-  private Collection<StoredFile> withoutAliases(List<StoredFile> files) throws IOException {
-    Path top = root.toRealPath();
-    Map<Path, StoredFile> chosen = new HashMap<>();
-    for (StoredFile file : files) {
-      Path path = root.resolve(file.path());
-      Path real = Files.exists(path) ? path.toRealPath() : path;
-      Comparator<StoredFile> preference =
-          Comparator.comparingLong(
-                  (StoredFile one) -> -one.path().chars().filter(unit -> unit == '=').count())
-              .thenComparing(one -> !top.resolve(one.path()).equals(real))
-              .thenComparing(StoredFile::path);
-      chosen.merge(real, file, BinaryOperator.minBy(preference));
-    }
-    return chosen.values();
-  }
-
   private boolean store(String path, Content content, boolean replace) throws IOException {
     Path target = root.resolve(path);
     Path folder = Files.createDirectories(target.getParent());
@@ -349,12 +311,6 @@ public final class LocalStorage implements Storage {
 
   private String pathOf(Path entry) {
     return root.relativize(entry).toString().replace(File.separatorChar, '/');
-  }
-
-  private static StoredFile describe(String path, BasicFileAttributes attributes) {
-    Instant modifiedAt = attributes.lastModifiedTime().toInstant();
-    String version = Long.toString(attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
-    return new StoredFile(path, attributes.size(), modifiedAt, version);
   }
 
   private static void sync(Path entry) throws IOException {
