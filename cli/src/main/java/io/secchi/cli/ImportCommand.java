@@ -6,7 +6,7 @@ import io.secchi.catalog.text.MessageText;
 import io.secchi.dbt.DbtImporter;
 import io.secchi.dbt.ImportedConfig;
 import io.secchi.dbt.Manifest;
-import io.secchi.engine.duckdb.QueryParser;
+import io.secchi.engine.duckdb.DuckDbEngine;
 import io.secchi.measure.config.TableSelector;
 import io.secchi.table.Location;
 import io.secchi.table.TableContainer;
@@ -66,7 +66,7 @@ final class ImportCommand {
       Optional<Location> target = Optional.ofNullable(output).map(Location::of);
       String connector = connector(manifest, target);
       ImportedConfig config;
-      try (QueryParser parser = new QueryParser()) {
+      try (DuckDbEngine parser = new DuckDbEngine()) {
         config =
             DbtImporter.run(
                 manifest, connector, Optional.ofNullable(from).map(this::locate), parser::tablesOf);

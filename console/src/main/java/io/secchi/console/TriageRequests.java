@@ -52,8 +52,7 @@ record TriageRequests(ServerAccess access, ConsoleLake lake) {
     Grants grants =
         new Grants(user.grants().connectors(), /* values= */ true, user.grants().admin());
     List<Incident> incidents =
-        new IncidentQueue(lake.askedBy(user.name(), grants))
-            .find(body.path("ids").valueStream().map(JsonNode::asText).toList());
+        new IncidentQueue(lake.askedBy(user.name(), grants)).find(Json.texts(body.path("ids")));
     user.recheck().run();
     lake.triage()
         .orElseThrow()

@@ -1,6 +1,7 @@
 package io.secchi.dbt;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +17,7 @@ record Node(String id, JsonNode json) {
   }
 
   List<String> texts(String path) {
-    return json.at(path).valueStream().map(JsonNode::asText).toList();
+    return Json.texts(json.at(path));
   }
 
   String name() {

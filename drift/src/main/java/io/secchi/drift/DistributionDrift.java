@@ -237,7 +237,7 @@ final class DistributionDrift {
   private DriftSymptom explained(DriftSymptom symptom) {
     if (axis == Axis.TIME) {
       double[] shifts = Arrays.stream(BULK).mapToDouble(k -> own.at(k) - usual.at(k)).toArray();
-      double shift = Forecast.median(shifts);
+      double shift = Median.of(shifts);
       return areAlike(shifts, 0.35) && Math.abs(shift) > slack()
           ? symptom.explained(
               Kind.TIME_SHIFT,
@@ -257,10 +257,10 @@ final class DistributionDrift {
     if (axis == Axis.LENGTH
         || usual.at(MEDIAN) == 0
         || !areAlike(ratios, 0.3)
-        || Math.abs(Forecast.median(ratios) - 1) < 0.15) {
+        || Math.abs(Median.of(ratios) - 1) < 0.15) {
       return symptom;
     }
-    double factor = Math.abs(Forecast.median(ratios));
+    double factor = Math.abs(Median.of(ratios));
     String change =
         factor > 0.5
             ? "is about %s times its usual size".formatted(MessageText.number(round(factor)))
@@ -280,7 +280,7 @@ final class DistributionDrift {
   }
 
   private static boolean areAlike(double[] values, double within) {
-    double median = Forecast.median(values);
+    double median = Median.of(values);
     return median != 0
         && Arrays.stream(values).allMatch(value -> Math.abs(value / median - 1) <= within);
   }

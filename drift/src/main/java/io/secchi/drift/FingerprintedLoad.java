@@ -29,7 +29,7 @@ public record FingerprintedLoad(
   static double usualGap(List<FingerprintedLoad> loads) {
     return loads.size() < 2
         ? 0
-        : Forecast.median(
+        : Median.of(
             IntStream.range(1, loads.size())
                 .mapToDouble(index -> loads.get(index).secondsAfter(loads.get(index - 1)))
                 .toArray());

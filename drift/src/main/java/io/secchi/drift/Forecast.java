@@ -37,7 +37,7 @@ record Forecast(double expected, double error, int degrees) {
    * @param times of the values, and then of the one to forecast
    */
   static Forecast of(double[] values, ZonedDateTime[] times, double surprise) {
-    double median = median(values);
+    double median = Median.of(values);
     Forecast best = of(median, Arrays.stream(values).map(value -> value - median).toArray(), 1);
     double least = best.reach(surprise) / HEAD_START;
     for (ToIntFunction<ZonedDateTime> cycle : CYCLES) {
@@ -59,12 +59,6 @@ record Forecast(double expected, double error, int degrees) {
     return error * Math.sqrt(freedom * Math.expm1(2 * surprise / freedom));
   }
 
-  static double median(double[] values) {
-    double[] sorted = values.clone();
-    Arrays.sort(sorted);
-    return sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
-  }
-
   /** The median of the slot's last values, plus what such medians have lately been off by. */
   private static Optional<Forecast> seasonal(double[] values, int[] slots) {
     double[] offsets = new double[values.length];
@@ -79,9 +73,9 @@ record Forecast(double expected, double error, int degrees) {
         }
       }
       if (found > 0) {
-        double level = median(Arrays.copyOf(alike, found));
+        double level = Median.of(Arrays.copyOf(alike, found));
         double trend =
-            count < 3 ? 0 : median(Arrays.copyOfRange(offsets, Math.max(0, count - 5), count));
+            count < 3 ? 0 : Median.of(Arrays.copyOfRange(offsets, Math.max(0, count - 5), count));
         if (index == values.length) {
           return count < LEAST_DEGREES
               ? Optional.empty()

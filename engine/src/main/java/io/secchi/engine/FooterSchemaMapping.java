@@ -46,6 +46,9 @@ public interface FooterSchemaMapping extends AutoCloseable {
   /** A table with a log has one group, with no sources, whose rows include the deleted ones. */
   List<Group> groups();
 
+  /** As {@link Relation#fileRows}. */
+  Map<String, Long> fileRows();
+
   /**
    * As {@link Relation#listingSql}. There is none for files in S3.
    *

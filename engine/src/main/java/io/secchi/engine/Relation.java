@@ -1,9 +1,16 @@
 package io.secchi.engine;
 
+import java.util.Map;
 import java.util.function.Function;
 
 /** A table that an engine has opened. */
 public interface Relation extends Measurable, AutoCloseable {
+  /**
+   * By path, the rows that each file's footer declares, deleted ones too. An empty file may be left
+   * out.
+   */
+  Map<String, Long> fileRows();
+
   /** From now on it has its columns and no row, as an empty load does. */
   void dropRows();
 

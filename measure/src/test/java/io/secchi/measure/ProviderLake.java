@@ -40,6 +40,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.duckdb.DuckDBConnection;
@@ -147,6 +148,15 @@ public final class ProviderLake implements AutoCloseable {
     return (TableResult.Measured) result;
   }
 
+  /** Measures {@code c.t} now, with another engine, which stays open. */
+  public TableResult.Measured measureWith(Engine other) {
+    try (LakeMeasurer own = new LakeMeasurer(lake.lake(), other)) {
+      MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
+      return (TableResult.Measured)
+          own.run(providers(), MeasureRequest.of(List.of("c.t")), run, done -> {}).get(0);
+    }
+  }
+
   public TableResult.Measured measure() {
     return measure(NOW);
   }
@@ -180,6 +190,11 @@ public final class ProviderLake implements AutoCloseable {
   public static Map<String, Double> values(TableResult.Measured table) {
     return table.series().stream()
         .collect(toMap(row -> row.require(Spc.SERIES_ID), row -> row.require(Spc.LATEST_VALUE)));
+  }
+
+  /** What a footer says of the first column in the first row group. */
+  public static ColumnMetaData firstChunk(FileMetaData footer) {
+    return footer.getRow_groups().get(0).getColumns().get(0).getMeta_data();
   }
 
   public static void rewriteFooter(Path file, Consumer<FileMetaData> change) throws IOException {

@@ -42,13 +42,13 @@ final class SparkEngine implements Engine {
     SparkConnectSession known = session;
     SparkConnectSession current = session();
     try {
-      return new SparkRelation(current, files, layout, zone);
+      return new SparkRelation(current, layouts, files, layout, zone);
     } catch (SecchiException e) {
       // Between two runs of a watch, a session may expire and a cluster may restart.
       if (!current.equals(known) || !current.isLost()) {
         throw e;
       }
-      return new SparkRelation(session(), files, layout, zone);
+      return new SparkRelation(session(), layouts, files, layout, zone);
     }
   }
 

@@ -11,6 +11,7 @@ import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.Relation;
 import io.secchi.engine.TableRows;
+import io.secchi.engine.duckdb.DuckDbEngine;
 import io.secchi.table.TableSchema;
 import io.secchi.table.TableSnapshot;
 import java.time.ZoneId;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 /** A table as a view on the cluster. */
 final class SparkRelation extends BisectingRelation<SparkQueryException> implements Relation {
   private final SparkConnectSession session;
+  private final DuckDbEngine local;
   private final FooterSchemaMapping layout;
   private final SparkTableView view;
 
@@ -34,8 +36,13 @@ final class SparkRelation extends BisectingRelation<SparkQueryException> impleme
   private boolean isEmptied;
 
   SparkRelation(
-      SparkConnectSession session, TableSnapshot files, FooterSchemaMapping layout, ZoneId zone) {
+      SparkConnectSession session,
+      DuckDbEngine local,
+      TableSnapshot files,
+      FooterSchemaMapping layout,
+      ZoneId zone) {
     this.session = session;
+    this.local = local;
     this.layout = layout;
     this.view = new SparkTableView(session.newName(), session.url(), files, layout, zone);
     try {
@@ -71,6 +78,11 @@ final class SparkRelation extends BisectingRelation<SparkQueryException> impleme
   }
 
   @Override
+  public Map<String, Long> fileRows() {
+    return layout.fileRows();
+  }
+
+  @Override
   public void dropRows() {
     session.dropView(view.name());
     session.createView(
@@ -80,7 +92,8 @@ final class SparkRelation extends BisectingRelation<SparkQueryException> impleme
 
   @Override
   public DerivedRows query(CheckSql sql, Function<String, TableRows> tables) {
-    return new DerivedRows(new SparkTableQuery(session, sql, tables), Map.of());
+    return new DerivedRows(
+        new SparkTableQuery(session, sql, local.tablesOf(sql.text()), tables), Map.of());
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.secchi.engine.Measurement;
 import io.secchi.engine.MeasurementResults;
 import io.secchi.engine.ScanErrorMessages;
 import io.secchi.engine.TableRows;
-import io.secchi.engine.duckdb.QueryParser;
 import io.secchi.table.TableSchema;
 import java.util.Collection;
 import java.util.HashSet;
@@ -38,14 +37,15 @@ final class SparkTableQuery implements Measurable {
   private final SparkConnectSession session;
   private final String query;
 
-  SparkTableQuery(SparkConnectSession session, CheckSql sql, Function<String, TableRows> tables) {
+  /** {@code names} are those of the tables that the check reads. */
+  SparkTableQuery(
+      SparkConnectSession session,
+      CheckSql sql,
+      List<String> names,
+      Function<String, TableRows> tables) {
     this.session = session;
     String own = sql.spark().orElseThrow().strip().replaceFirst(";$", "");
     StringJoiner with = new StringJoiner(",\n", "WITH ", "\n").setEmptyValue("");
-    List<String> names;
-    try (QueryParser parser = new QueryParser()) {
-      names = parser.tablesOf(sql.text());
-    }
     for (String name : names) {
       TableRows rows = tables.apply(name);
       SparkRelation table = (SparkRelation) rows.relation();

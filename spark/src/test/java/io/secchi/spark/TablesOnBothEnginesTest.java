@@ -230,12 +230,7 @@ class TablesOnBothEnginesTest extends SparkTestBase {
               .get(1)
               .getMeta_data()
               .setPath_in_schema(List.of("AB"));
-          footer
-              .getRow_groups()
-              .get(0)
-              .getColumns()
-              .get(0)
-              .getMeta_data()
+          ProviderLake.firstChunk(footer)
               .setStatistics(
                   new Statistics().setMin_value(five).setMax_value(five).setNull_count(0));
         });

@@ -3,6 +3,7 @@ package io.secchi.sql;
 import io.secchi.catalog.LocalFolders;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.TestLake;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.DuckDbArrowInput;
 import io.secchi.catalog.duckdb.SqlText;
@@ -26,6 +27,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
@@ -37,7 +39,6 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 
 /** A small seeded lake, served by an engine, beside a plain DuckDB that holds the same rows. */
 final class ExampleLake implements AutoCloseable {
@@ -80,8 +81,8 @@ final class ExampleLake implements AutoCloseable {
   /** What DuckDB itself answers. */
   Answer expected(String sql) throws SQLException, IOException {
     try (Statement statement = oracle.createStatement();
-        DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(sql);
-        ArrowReader reader = (ArrowReader) result.arrowExportStream(lake.memory(), 1024)) {
+        ResultSet result = statement.executeQuery(sql);
+        ArrowReader reader = ArrowResults.reader(result, lake.memory(), 1024)) {
       VectorSchemaRoot batch = reader.getVectorSchemaRoot();
       return Answer.read(
           batch.getSchema(), () -> loadNext(reader) ? Optional.of(batch) : Optional.empty());

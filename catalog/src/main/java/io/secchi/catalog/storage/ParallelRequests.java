@@ -1,11 +1,14 @@
 package io.secchi.catalog.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.secchi.catalog.DaemonThreads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -19,7 +22,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 public final class ParallelRequests {
   public static final int WIDTH = 16;
 
-  private static final Executor THREADS =
+  /** Starts each job at once. */
+  public static final Executor THREADS =
       Executors.newCachedThreadPool(DaemonThreads.named("secchi-request"));
 
   /** Asks a storage one thing. */
@@ -51,6 +55,15 @@ public final class ParallelRequests {
         IntStream.range(0, subjects.size()).boxed().toList(),
         index -> answers.put(index, request.make(subjects.get(index))));
     return List.copyOf(answers.values());
+  }
+
+  /** Waits until all have ended, and then throws what one of them threw, if any did. */
+  public static void await(CompletableFuture<?>... requests) {
+    try {
+      CompletableFuture.allOf(requests).join();
+    } catch (CompletionException e) {
+      ExceptionUtils.rethrow(requireNonNull(e.getCause()));
+    }
   }
 
   /** After a failure no further job is started, and it is thrown once the running ones end. */

@@ -3,6 +3,7 @@ package io.secchi.catalog.summary;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.Timestamps;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.duckdb.DuckDbArrowInput;
 import io.secchi.catalog.duckdb.SqlText;
@@ -15,6 +16,7 @@ import io.secchi.catalog.table.Problems;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RowVectors;
 import java.io.IOException;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
@@ -26,7 +28,6 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 
 /** Runs {@link CurrentStateSql} over the sidecars of one table, with no server and no cache. */
 public record CurrentStateReader(DuckDBConnection connection, BufferAllocator memory) {
@@ -113,12 +114,10 @@ public record CurrentStateReader(DuckDBConnection connection, BufferAllocator me
   private List<Row> rows(CurrentStateTable table) throws SQLException, IOException {
     List<Row> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement();
-        DuckDBResultSet result =
-            (DuckDBResultSet) statement.executeQuery(CurrentStateSql.rows(table));
-        ArrowReader batches = (ArrowReader) result.arrowExportStream(memory, BATCH_ROWS)) {
-      while (batches.loadNextBatch()) {
-        rows.addAll(RowVectors.toRows(table.columns(), batches.getVectorSchemaRoot()));
-      }
+        ResultSet result = statement.executeQuery(CurrentStateSql.rows(table));
+        ArrowReader batches = ArrowResults.reader(result, memory, BATCH_ROWS)) {
+      ArrowResults.forEach(
+          batches, batch -> rows.addAll(RowVectors.toRows(table.columns(), batch)));
     }
     return rows;
   }

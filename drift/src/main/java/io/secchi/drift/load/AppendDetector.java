@@ -1,13 +1,13 @@
 package io.secchi.drift.load;
 
+import io.secchi.engine.Relation;
 import io.secchi.table.DataFile;
 import io.secchi.table.TableSnapshot;
-import io.secchi.table.parquet.FooterReader;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /**
  * Tells which of a table's new files hold new rows. Where other files have gone, some may hold the
@@ -23,9 +23,11 @@ final class AppendDetector {
    * The files of the {@code table} that make an append. Empty if old and new rows cannot be told
    * apart, so that only the whole table can be judged.
    *
+   * @param opened the same table
    * @param added the files that it did not have at the {@code last} load
    */
-  static List<DataFile> appended(TableSnapshot table, List<DataFile> added, StoredLoad last) {
+  static List<DataFile> appended(
+      TableSnapshot table, Relation opened, List<DataFile> added, StoredLoad last) {
     int kept = table.dataFiles().size() - added.size();
     long gone = last.tableFiles() - kept;
     if (kept == 0 && !last.isAppend()) {
@@ -35,12 +37,13 @@ final class AppendDetector {
     if (kept > 0 && gone <= (last.isAppend() ? last.files() : 1)) {
       return added;
     }
-    Map<DataFile, Long> rows = new HashMap<>();
-    table.dataFiles().forEach(file -> rows.put(file, rows(table, file)));
-    long addedRows = added.stream().mapToLong(file -> rows.getOrDefault(file, 0L)).sum();
-    long goneRows = last.tableRows() - (rows.values().stream().reduce(0L, Long::sum) - addedRows);
+    Map<String, Long> byPath = opened.fileRows();
+    ToLongFunction<DataFile> rows = data -> byPath.getOrDefault(data.file().path(), 0L);
+    long addedRows = added.stream().mapToLong(rows).sum();
+    long goneRows =
+        last.tableRows() - (table.dataFiles().stream().mapToLong(rows).sum() - addedRows);
     Comparator<DataFile> oldestFirst = Comparator.comparing(file -> file.file().modifiedAt());
-    Comparator<DataFile> largestFirst = Comparator.comparing(file -> -rows.getOrDefault(file, 0L));
+    Comparator<DataFile> largestFirst = Comparator.comparingLong(rows).reversed();
     boolean holdsOldRows =
         kept == 0 || (gone > added.size() && addedRows >= LEAST_SHARE_REWRITTEN * goneRows);
     return after(goneRows, added.stream().sorted(oldestFirst).toList(), rows)
@@ -50,23 +53,19 @@ final class AppendDetector {
   }
 
   /** Whether staged files are nearer in size to the {@code last} append than to the whole table. */
-  static boolean areAppend(TableSnapshot staged, StoredLoad last) {
-    long rows = staged.readableFiles().stream().mapToLong(file -> rows(staged, file)).sum();
+  static boolean areAppend(Relation staged, StoredLoad last) {
+    long rows = staged.fileRows().values().stream().mapToLong(Long::longValue).sum();
     return last.isAppend() && rows < Math.sqrt((double) last.rows() * last.tableRows());
   }
 
   /** The files that follow those which have exactly so many rows, if any have. */
   private static Optional<List<DataFile>> after(
-      long count, List<DataFile> files, Map<DataFile, Long> rows) {
+      long count, List<DataFile> files, ToLongFunction<DataFile> rows) {
     int taken = 0;
     long left = count;
     while (left > 0 && taken < files.size()) {
-      left -= rows.getOrDefault(files.get(taken++), 0L);
+      left -= rows.applyAsLong(files.get(taken++));
     }
     return left == 0 ? Optional.of(files.subList(taken, files.size())) : Optional.empty();
-  }
-
-  private static long rows(TableSnapshot table, DataFile file) {
-    return FooterReader.metadata(table.storage(), file.file()).getNum_rows();
   }
 }

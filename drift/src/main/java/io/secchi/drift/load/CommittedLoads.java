@@ -55,7 +55,7 @@ record CommittedLoads(TableSnapshot table, List<StoredLoad> loads, String runId,
     if (load.is(LoadKind.WHOLE_TABLE) || load.is(LoadKind.SCHEMA)) {
       return table;
     }
-    TableSnapshot own = LoadHistory.select(table, Set.copyOf(load.fileHashes())::contains);
+    TableSnapshot own = new FileHashes(table).select(Set.copyOf(load.fileHashes())::contains);
     return own.files().size() == load.files()
         ? own
         : table.withRowsOf(load.row().require(RunColumns.DATA_VERSION));

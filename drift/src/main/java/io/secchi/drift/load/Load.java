@@ -30,7 +30,7 @@ public record Load(
     Instant arrivedAt,
     Optional<StoredLoad> stored,
     List<StoredLoad> earlier) {
-  /** One that no run has seen, of a table without partitions. */
+  /** One that no run has seen. */
   static Load fresh(
       String id,
       LoadKind kind,
@@ -42,7 +42,27 @@ public record Load(
         id, kind, Optional.empty(), table, files, List.of(), arrivedAt, Optional.empty(), earlier);
   }
 
-  /** One that an earlier run has judged, of such a table. */
+  /** New files of a table, which may have come with others that hold its earlier rows. */
+  static Load append(
+      String id,
+      TableSnapshot table,
+      TableSnapshot files,
+      List<String> rewrittenHashes,
+      Instant arrivedAt,
+      List<StoredLoad> earlier) {
+    return new Load(
+        id,
+        LoadKind.APPEND,
+        Optional.empty(),
+        table,
+        files,
+        rewrittenHashes,
+        arrivedAt,
+        Optional.empty(),
+        earlier);
+  }
+
+  /** One that an earlier run has judged. */
   static Load again(
       StoredLoad same, TableSnapshot table, TableSnapshot files, List<StoredLoad> earlier) {
     return new Load(
@@ -54,6 +74,20 @@ public record Load(
         same.rewrittenHashes(),
         same.arrivedAt(),
         Optional.of(same),
+        earlier);
+  }
+
+  /** This load, as that of a partition. */
+  Load in(Partition own) {
+    return new Load(
+        id,
+        LoadKind.PARTITION,
+        Optional.of(own),
+        table,
+        files,
+        rewrittenHashes,
+        arrivedAt,
+        stored,
         earlier);
   }
 
@@ -95,10 +129,10 @@ public record Load(
                 Fingerprints.FILE_HASHES,
                 isRewritten()
                     ? stored.orElseThrow().row().get(Fingerprints.FILE_HASHES)
-                    : FileHashes.of(files))
+                    : FileHashes.join(new FileHashes(files).all()))
             .with(
                 Fingerprints.COMMIT_KEY,
                 table.commit().map(commit -> commit.log().key()).orElse(null))
-            .with(Fingerprints.REWRITTEN_HASHES, String.join("", rewrittenHashes));
+            .with(Fingerprints.REWRITTEN_HASHES, FileHashes.join(rewrittenHashes));
   }
 }

@@ -1,16 +1,14 @@
 package io.secchi.drift.load;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.Lists;
 import io.secchi.catalog.table.Fingerprints;
 import io.secchi.catalog.table.Fingerprints.LoadKind;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.drift.Baseline;
+import io.secchi.engine.Relation;
 import io.secchi.table.DataFile;
 import io.secchi.table.Partition;
-import io.secchi.table.TableSchema;
 import io.secchi.table.TableSnapshot;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -91,57 +89,60 @@ public final class LoadHistory {
         last(own).filter(load -> files.version().equals(load.row().get(RunColumns.DATA_VERSION)));
     List<StoredLoad> versions = own.subList(0, own.size() - (stored.isPresent() ? 1 : 0));
     List<StoredLoad> earlier = partition.isInSequence() ? before(partition) : versions;
-    return new Load(
-        stored.map(StoredLoad::id).orElse(runId),
-        LoadKind.PARTITION,
-        Optional.of(partition),
-        files,
-        files,
-        List.of(),
-        stored.map(StoredLoad::arrivedAt).orElseGet(() -> arrival(files, versions, now)),
-        stored,
-        earlier);
+    return stored
+        .map(same -> Load.again(same, files, files, earlier))
+        .orElseGet(
+            () ->
+                Load.fresh(
+                    runId,
+                    LoadKind.PARTITION,
+                    files,
+                    files,
+                    arrival(files, versions, now),
+                    earlier))
+        .in(partition);
   }
 
   /** Staged files as a load: the next append, or else the whole table. */
-  public Load ofStaged(TableSnapshot files, String runId, Instant now) {
+  public Load ofStaged(TableSnapshot files, Relation opened, String runId, Instant now) {
     List<StoredLoad> loads = sorted(whole.values());
-    boolean appends = last(loads).filter(load -> AppendDetector.areAppend(files, load)).isPresent();
+    boolean appends =
+        last(loads).filter(load -> AppendDetector.areAppend(opened, load)).isPresent();
     return Load.fresh(
         runId, appends ? LoadKind.APPEND : LoadKind.WHOLE_TABLE, files, files, now, loads);
   }
 
   /** The newest load of a table without partitions. */
-  public Load ofTable(TableSnapshot table, TableSchema schema, String runId, Instant now) {
+  public Load ofTable(TableSnapshot table, Relation opened, String runId, Instant now) {
     List<StoredLoad> loads =
         sorted(whole.values()).stream().filter(load -> !load.arrivedAt().isAfter(now)).toList();
     if (table.commit().isPresent()) {
-      return new CommittedLoads(table, loads, runId, now).newest(schema);
+      return new CommittedLoads(table, loads, runId, now).newest(opened.schema());
     }
     Set<String> known = new HashSet<>();
     for (StoredLoad load : sinceRewrite(loads)) {
       known.addAll(load.fileHashes());
       known.addAll(load.rewrittenHashes());
     }
-    Set<String> present =
-        table.files().stream().map(file -> FileHashes.of(table, file)).collect(toSet());
+    FileHashes hashes = new FileHashes(table);
+    Set<String> present = Set.copyOf(hashes.all());
     // A load whose files have been deleted or replaced is not what the next one follows.
     int standing = loads.size();
     while (standing > 0 && Collections.disjoint(present, loads.get(standing - 1).fileHashes())) {
       standing--;
     }
-    TableSnapshot added = select(table, hash -> !known.contains(hash));
+    TableSnapshot added = hashes.select(hash -> !known.contains(hash));
     if (added.files().isEmpty() && standing > 0) {
       StoredLoad same = loads.get(standing - 1);
       return Load.again(
           same,
           table,
-          select(table, Set.copyOf(same.fileHashes())::contains),
+          hashes.select(Set.copyOf(same.fileHashes())::contains),
           loads.subList(0, standing - 1));
     }
     List<DataFile> appended =
         last(loads)
-            .map(load -> AppendDetector.appended(table, added.dataFiles(), load))
+            .map(load -> AppendDetector.appended(table, opened, added.dataFiles(), load))
             .orElse(List.of());
     if (appended.isEmpty()) {
       return Load.fresh(
@@ -150,19 +151,13 @@ public final class LoadHistory {
     TableSnapshot files = table.only(appended);
     Set<DataFile> own = Set.copyOf(appended);
     List<String> rewritten =
-        added.dataFiles().stream()
-            .filter(data -> !own.contains(data))
-            .map(data -> FileHashes.of(table, data.file()))
-            .toList();
-    return new Load(
+        added.dataFiles().stream().filter(data -> !own.contains(data)).map(hashes::of).toList();
+    return Load.append(
         runId,
-        LoadKind.APPEND,
-        Optional.empty(),
         table,
         files,
         rewritten,
         arrival(files, loads, now),
-        Optional.empty(),
         rewritten.isEmpty() ? loads.subList(0, standing) : loads);
   }
 
@@ -201,7 +196,7 @@ public final class LoadHistory {
 
   private static List<StoredLoad> sinceRewrite(List<StoredLoad> loads) {
     int first = loads.size() - 1;
-    while (first > 0 && loads.get(first).is(LoadKind.APPEND)) {
+    while (first > 0 && loads.get(first).isAppend()) {
       first--;
     }
     return loads.subList(Math.max(0, first), loads.size());
@@ -218,14 +213,6 @@ public final class LoadHistory {
         .map(time -> time.truncatedTo(ChronoUnit.MILLIS))
         .filter(time -> time.isAfter(previous) && time.isBefore(now))
         .orElse(now);
-  }
-
-  static TableSnapshot select(TableSnapshot table, Predicate<String> hashes) {
-    List<DataFile> chosen =
-        table.dataFiles().stream()
-            .filter(data -> hashes.test(FileHashes.of(table, data.file())))
-            .toList();
-    return chosen.size() == table.dataFiles().size() ? table : table.only(chosen);
   }
 
   private NavigableMap<Partition, Map<String, StoredLoad>> partitionsLike(Partition partition) {

@@ -5,6 +5,7 @@ import io.secchi.engine.FooterSchemaMapping;
 import io.secchi.engine.Relation;
 import io.secchi.table.TableSnapshot;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -103,6 +104,15 @@ public final class DuckDbEngine implements Engine {
    */
   public FooterSchemaMapping layout(TableSnapshot files, ZoneId zone) {
     return new DuckDbSchemaMapping(session, files, zone);
+  }
+
+  /**
+   * The tables that a check's query names. None is opened.
+   *
+   * @throws SecchiException if the text is no query or reads anything but tables
+   */
+  public List<String> tablesOf(String sql) {
+    return new TableQuery(session, sql).tables();
   }
 
   /** Forks share a database with no worker threads, since a caller spins while it waits for one. */

@@ -113,6 +113,11 @@ final class DuckDbRelation extends BisectingRelation<SQLException> implements Re
   }
 
   @Override
+  public Map<String, Long> fileRows() {
+    return ParquetFile.rowsByPath(files.all());
+  }
+
+  @Override
   public void dropRows() {
     isEmptied = true;
     view = define();

@@ -21,6 +21,7 @@ final class DuckDbSchemaMapping implements FooterSchemaMapping {
   private final TableSnapshot table;
   private final ZoneId zone;
   private final TableSchema schema;
+  private final Map<String, Long> fileRows;
 
   private final List<Group> groups = new ArrayList<>();
 
@@ -35,6 +36,7 @@ final class DuckDbSchemaMapping implements FooterSchemaMapping {
         table.readableFiles().stream()
             .map(data -> ParquetFile.inPlace(table.storage(), data))
             .toList();
+    fileRows = ParquetFile.rowsByPath(stored);
     if (table.commit().isPresent()) {
       schema = DeclaredColumnSql.schema(session, table.commit().get().columns());
       groups.add(
@@ -68,6 +70,11 @@ final class DuckDbSchemaMapping implements FooterSchemaMapping {
   @Override
   public List<Group> groups() {
     return groups;
+  }
+
+  @Override
+  public Map<String, Long> fileRows() {
+    return fileRows;
   }
 
   @Override

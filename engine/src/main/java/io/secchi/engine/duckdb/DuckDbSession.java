@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.secchi.catalog.ExceptionText;
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.storage.ScratchFolder;
 import io.secchi.catalog.text.MessageText;
@@ -28,7 +29,6 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBResultSet;
 import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -258,12 +258,8 @@ final class DuckDbSession implements AutoCloseable {
       scanAll(
           sql,
           rows -> {
-            try (ArrowReader reader =
-                (ArrowReader)
-                    rows.unwrap(DuckDBResultSet.class).arrowExportStream(memory, BATCH_ROWS)) {
-              while (reader.loadNextBatch()) {
-                batches.accept(reader.getVectorSchemaRoot());
-              }
+            try (ArrowReader reader = ArrowResults.reader(rows, memory, BATCH_ROWS)) {
+              ArrowResults.forEach(reader, batches);
               return true;
             } catch (IOException e) {
               throw new SQLException(e.getMessage(), e);

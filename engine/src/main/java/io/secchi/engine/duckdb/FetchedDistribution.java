@@ -1,5 +1,6 @@
 package io.secchi.engine.duckdb;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.secchi.engine.FrequencyOfFrequencies;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Supplier;
 
 /** How the finite values of a {@link FetchedColumn} are spread. */
 final class FetchedDistribution {
@@ -30,6 +32,7 @@ final class FetchedDistribution {
   private final DataType type;
   private final List<Tally> counts = new ArrayList<>();
   private final long distinctWithInfinite;
+  private final Supplier<BigDecimal> exactSum = Suppliers.memoize(this::addUp);
 
   FetchedDistribution(FetchedColumn column) {
     type = column.type();
@@ -67,7 +70,7 @@ final class FetchedDistribution {
     if (rows == 0) {
       return OptionalDouble.empty();
     } else if (type.family() != DataType.Family.FLOAT) {
-      return OptionalDouble.of(NumericStatistics.mean(exactSum(), rows));
+      return OptionalDouble.of(NumericStatistics.mean(exactSum.get(), rows));
     }
     double scale = DuckDbScanPlanner.MEAN_SCALE;
     return OptionalDouble.of(
@@ -110,10 +113,10 @@ final class FetchedDistribution {
       BigDecimal number = exact(tally.value);
       statistics.add(number.doubleValue(), tally.rows, number.subtract(origin).doubleValue());
     }
-    return statistics.result(Optional.of(exactSum()));
+    return statistics.result(Optional.of(exactSum.get()));
   }
 
-  private BigDecimal exactSum() {
+  private BigDecimal addUp() {
     BigDecimal sum = BigDecimal.ZERO;
     for (Tally tally : counts) {
       sum = sum.add(exact(tally.value).multiply(BigDecimal.valueOf(tally.rows)));

@@ -1,5 +1,7 @@
 package io.secchi.engine.duckdb;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.read.ParquetFooter;
@@ -71,6 +73,11 @@ record ParquetFile(
 
   ParquetFile withNullColumns(Map<Integer, DataType> types) {
     return new ParquetFile(data, footer, location, isCopy, types, remote);
+  }
+
+  static Map<String, Long> rowsByPath(List<ParquetFile> files) {
+    return files.stream()
+        .collect(toMap(file -> file.stored().path(), file -> file.footer.rowCount(), Long::sum));
   }
 
   /** A table function over files of one shape. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.NameResolver;
 import io.secchi.engine.DerivedRows;
 import io.secchi.table.TableColumn;
@@ -139,7 +140,7 @@ final class QueryLineage {
         .flatMap(
             node ->
                 Stream.concat(
-                    SyntaxTree.texts(node.path("column_names")).stream(),
+                    Json.texts(node.path("column_names")).stream(),
                     Stream.of("schema", "catalog")
                         .filter(node::has)
                         .map(key -> node.path(key).asText())))

@@ -1,6 +1,7 @@
 package io.secchi.engine.duckdb;
 
 import io.secchi.catalog.DaemonThreads;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.storage.OutageException;
 import io.secchi.catalog.storage.ParallelRequests;
 import io.secchi.catalog.storage.ScratchFolder;
@@ -23,7 +24,6 @@ import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,12 +134,7 @@ final class RemoteRowReader extends ArrowReader {
       String query = download.slice().query(download.path().join(), columns);
       rowsLeft = download.slice().rows();
       statement = decoder.createStatement();
-      decoded =
-          (ArrowReader)
-              statement
-                  .executeQuery(query)
-                  .unwrap(DuckDBResultSet.class)
-                  .arrowExportStream(allocator, BATCH_ROWS);
+      decoded = ArrowResults.reader(statement.executeQuery(query), allocator, BATCH_ROWS);
     }
     return decoded;
   }

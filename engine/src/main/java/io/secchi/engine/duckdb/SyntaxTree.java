@@ -60,10 +60,6 @@ record SyntaxTree(String sql, JsonNode root) {
     return node.path("type").asText().equals(type);
   }
 
-  static List<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText).toList();
-  }
-
   Stream<JsonNode> all(String type) {
     return within(root).filter(node -> is(node, type));
   }

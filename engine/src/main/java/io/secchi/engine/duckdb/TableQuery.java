@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.NameResolver;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.SqlText;
@@ -148,7 +149,7 @@ final class TableQuery {
    * A stand-in has only the table's own name, so {@code shop.orders.id} becomes {@code orders.id}.
    */
   private Optional<SyntaxTree.Edit> withoutConnector(JsonNode column) {
-    List<String> names = SyntaxTree.texts(column.path("column_names"));
+    List<String> names = Json.texts(column.path("column_names"));
     boolean hasConnector =
         names.size() > 2
             && references.stream()
@@ -186,7 +187,7 @@ final class TableQuery {
   }
 
   private static String nameOf(JsonNode reference) {
-    return String.join(".", SyntaxTree.texts(reference.path("qualified_name").path("path")));
+    return String.join(".", Json.texts(reference.path("qualified_name").path("path")));
   }
 
   /** Rows whose joins DuckDB may reorder. */

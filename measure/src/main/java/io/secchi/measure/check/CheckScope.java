@@ -12,7 +12,7 @@ import java.util.Optional;
  * What a check has to hand in one run, beyond the rows that it judges.
  *
  * @param by the columns whose segments it judges one by one
- * @param load empty if only the failing rows are wanted
+ * @param load empty if no check reads loads, or if only the failing rows are wanted
  * @param sampleLimit how many failing rows are kept
  * @param businessKey the table's
  */

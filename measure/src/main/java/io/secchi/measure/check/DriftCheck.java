@@ -1,14 +1,10 @@
 package io.secchi.measure.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.NameResolver;
-import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Checks.CheckId;
 import io.secchi.catalog.table.Fingerprints;
-import io.secchi.catalog.table.Row;
 import io.secchi.catalog.text.MessageText;
 import io.secchi.drift.Baseline;
 import io.secchi.drift.DriftDetector;
@@ -31,7 +27,6 @@ import io.secchi.table.TableColumn;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -45,13 +40,12 @@ import java.util.stream.Stream;
  */
 public record DriftCheck(DriftSensitivity sensitivity, List<String> ignored, List<String> stamps)
     implements LoadCheck {
-  private static final String SYMPTOMS = "symptoms";
   private static final int MOST_NAMED = 8;
 
   static CheckType type() {
     return new CheckType(
         CheckId.DRIFT,
-        CheckType.Form.SINGLE,
+        CheckType.Form.LEARNED,
         List.of("sensitivity", "ignore"),
         (settings, roles) ->
             new DriftCheck(
@@ -121,37 +115,6 @@ public record DriftCheck(DriftSensitivity sensitivity, List<String> ignored, Lis
                     unused -> judgeOwn(rows.measure(plan.needs()), plan, context, current)))
         .orElseGet(
             () -> CheckPlan.of(plan.needs(), results -> judge(results, plan, context, current)));
-  }
-
-  /**
-   * A row of {@code checks} without what its symptoms say of columns that have been masked since.
-   */
-  public static Row mask(Row row, Predicate<String> isMasked) {
-    if (!MessageText.lower(CheckId.DRIFT).equals(row.get(Checks.CHECK_ID))
-        || !(row.json(Checks.EVIDENCE_JSON) instanceof ObjectNode evidence)) {
-      return row;
-    }
-    Row masked = row;
-    for (JsonNode listed : evidence.path(SYMPTOMS)) {
-      if (listed instanceof ObjectNode symptom
-          && symptom.hasNonNull("column")
-          && isMasked.test(symptom.path("column").asText())
-          && !symptom.path("masked").asBoolean()) {
-        String before = symptom.path("message").asText();
-        String after =
-            "Column %s is unusual. It is masked, so the details are withheld."
-                .formatted(MessageText.quote(symptom.path("column").asText()));
-        symptom.retain("kind", "column", "score").put("message", after).put("masked", true);
-        masked =
-            masked
-                .with(Checks.EVIDENCE_JSON, Json.text(evidence))
-                .with(
-                    Checks.MESSAGE,
-                    Objects.requireNonNullElse(masked.get(Checks.MESSAGE), "")
-                        .replace(before, after));
-      }
-    }
-    return masked;
   }
 
   private Verdict judgeOwn(
@@ -247,7 +210,7 @@ public record DriftCheck(DriftSensitivity sensitivity, List<String> ignored, Lis
                     : "Among the rows that pass the filter: ")
                 + message(symptoms)
                 + (isExpected ? " This was closed as expected." : ""),
-            evidence.with(SYMPTOMS, listed)),
+            evidence.with(VerdictEvidence.SYMPTOMS, listed)),
         symptoms.get(0).column(),
         false);
   }

@@ -30,7 +30,7 @@ record FreshnessCheck() implements LoadCheck {
   static CheckType type() {
     return new CheckType(
         CheckId.FRESHNESS,
-        CheckType.Form.SINGLE,
+        CheckType.Form.LEARNED,
         List.of(),
         (settings, roles) -> new FreshnessCheck());
   }

@@ -9,8 +9,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import io.secchi.catalog.Json;
 import io.secchi.catalog.Sha256;
-import io.secchi.catalog.table.Fingerprints;
-import io.secchi.catalog.table.Row;
 import io.secchi.drift.Baseline;
 import io.secchi.drift.MetricForecast;
 import io.secchi.drift.load.CurrentLoad;
@@ -30,12 +28,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What earlier loads say of one metric, and the note of this load that later ones read. */
-public final class MetricHistory {
+final class MetricHistory {
   /**
    * A segment in one load.
    *
@@ -87,21 +84,6 @@ public final class MetricHistory {
                             - Baseline.memory(Lists.transform(loads, load -> load.time(zone))))
                     .flatMap(load -> entry(load).stream())
                     .toList());
-  }
-
-  /** A row of {@code fingerprints}, without the metrics that show a masked column's values. */
-  public static Row mask(Row row, Predicate<String> isMasked) {
-    if (!(row.json(Fingerprints.METRICS_JSON) instanceof ObjectNode metrics)) {
-      return row;
-    }
-    metrics.removeIf(
-        metric ->
-            metric
-                .path(VerdictEvidence.QUOTES)
-                .valueStream()
-                .map(JsonNode::asText)
-                .anyMatch(isMasked));
-    return row.with(Fingerprints.METRICS_JSON, metrics.isEmpty() ? null : Json.text(metrics));
   }
 
   /**

@@ -27,7 +27,7 @@ record SchemaChangeCheck() implements LoadCheck {
   static CheckType type() {
     return new CheckType(
         CheckId.SCHEMA_CHANGE,
-        CheckType.Form.SINGLE,
+        CheckType.Form.LEARNED,
         List.of(),
         (settings, roles) -> new SchemaChangeCheck());
   }

@@ -27,6 +27,9 @@ public final class VerdictEvidence {
   /** The key of the columns from whose values the message and the evidence derive throughout. */
   public static final String QUOTES = "quotes";
 
+  /** The key of what is unusual about a load that has drifted. */
+  public static final String SYMPTOMS = "symptoms";
+
   private final ObjectNode json = Json.MAPPER.createObjectNode();
 
   VerdictEvidence with(String key, Object value) {

@@ -1,7 +1,7 @@
 package io.secchi.measure.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Definitions;
 import io.secchi.engine.Capability;
@@ -45,6 +45,6 @@ public record CheckConfig(
   }
 
   public List<String> tags() {
-    return about.path("tags").valueStream().map(JsonNode::asText).toList();
+    return Json.texts(about.path("tags"));
   }
 }

@@ -11,7 +11,6 @@ import io.secchi.engine.Condition;
 import io.secchi.measure.check.Check;
 import io.secchi.measure.check.CheckType;
 import io.secchi.measure.check.ColumnRoles;
-import io.secchi.measure.check.LoadCheck;
 import io.secchi.measure.check.RuleCheck;
 import io.secchi.measure.check.Threshold;
 import io.secchi.rules.Rule;
@@ -89,7 +88,7 @@ final class CheckConfigReader {
             id,
             check,
             settings,
-            check instanceof LoadCheck ? Severity.WARN : Severity.ERROR,
+            type.defaultSeverity(),
             checks.find(id).isPresent(),
             checks.find(id).isPresent() && mentions(defaults, type.id()));
       }
@@ -101,7 +100,16 @@ final class CheckConfigReader {
           .forEach(entry -> reader.addRule(entry, true));
     }
     ownRules.forEach(entry -> reader.addRule(entry, false));
-    return List.copyOf(reader.configs);
+    return reader.configs.stream()
+        .filter(config -> !(givesWay(config) && reader.names.containsKey(config.name())))
+        .toList();
+  }
+
+  /**
+   * A check of the config's own may be called "freshness", and then takes the learned one's place.
+   */
+  private static boolean givesWay(CheckConfig config) {
+    return !config.named() && CheckType.isLearned(config.id().name());
   }
 
   private void addEntry(CheckType type, Setting entry, ColumnRoles roles, boolean inherited) {
@@ -114,7 +122,7 @@ final class CheckConfigReader {
             name,
             type.reader().apply(settings, roles),
             settings,
-            Severity.ERROR,
+            type.defaultSeverity(),
             true,
             inherited);
       }
@@ -126,7 +134,7 @@ final class CheckConfigReader {
             "name",
             Setting::someText,
             MessageText.lower(type.id()) + ":" + String.join(",", check.columns()));
-    add(type.id(), name, check, settings, Severity.ERROR, true, inherited);
+    add(type.id(), name, check, settings, type.defaultSeverity(), true, inherited);
   }
 
   private void addRule(Setting entry, boolean inherited) {
@@ -180,17 +188,7 @@ final class CheckConfigReader {
       }
       return;
     }
-    // A check of the config's own may be called "freshness", and then takes the learned one's
-    // place.
-    if (check instanceof LoadCheck && !named && names.containsKey(name)) {
-      return;
-    }
-    if (configs.removeIf(
-        other ->
-            other.name().equals(name) && other.check() instanceof LoadCheck && !other.named())) {
-      names.remove(name);
-    }
-    FileLine earlier = names.put(name, settings.whole().place());
+    FileLine earlier = givesWay(config) ? null : names.put(name, settings.whole().place());
     if (earlier != null) {
       throw settings
           .whole()

@@ -79,6 +79,11 @@ public record TableConfig(
         profile);
   }
 
+  /** Whether any check that runs needs the fingerprints of the table's loads. */
+  public boolean readsLoads() {
+    return checks().stream().anyMatch(config -> config.check().readsLoads());
+  }
+
   /** The checks that run. */
   public List<CheckConfig> checks() {
     return declared.stream().filter(CheckConfig::isActive).toList();

@@ -36,8 +36,8 @@ public record ErrorSampleKeyColumns(
     return noted.isObject()
         ? Optional.of(
             new ErrorSampleKeyColumns(
-                texts(noted.path("row_ids")),
-                texts(noted.path("groups")),
+                Json.texts(noted.path("row_ids")),
+                Json.texts(noted.path("groups")),
                 Optional.ofNullable(noted.get("sources")).map(ErrorSampleKeyColumns::sources)))
         : Optional.empty();
   }
@@ -88,11 +88,7 @@ public record ErrorSampleKeyColumns(
 
   private static Map<String, Set<String>> sources(JsonNode json) {
     return json.propertyStream()
-        .collect(toMap(Map.Entry::getKey, column -> Set.copyOf(texts(column.getValue()))));
-  }
-
-  private static List<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText).toList();
+        .collect(toMap(Map.Entry::getKey, column -> Set.copyOf(Json.texts(column.getValue()))));
   }
 
   private static String joined(List<Optional<String>> parts) {

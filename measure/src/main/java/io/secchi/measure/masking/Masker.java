@@ -18,8 +18,6 @@ import io.secchi.catalog.table.ValueVisibility;
 import io.secchi.catalog.text.MessageText;
 import io.secchi.drift.fingerprint.FingerprintJson;
 import io.secchi.engine.DerivedRows;
-import io.secchi.measure.check.DriftCheck;
-import io.secchi.measure.check.MetricHistory;
 import io.secchi.measure.check.VerdictEvidence;
 import io.secchi.measure.config.MaskedColumns;
 import io.secchi.measure.config.TableConfig;
@@ -133,8 +131,7 @@ public final class Masker {
     if (!withholdsEngineErrors) {
       return stored;
     }
-    Row row =
-        quotesMasked(stored) ? withoutQuotes(stored) : DriftCheck.mask(stored, columns::hides);
+    Row row = quotesMasked(stored) ? withoutQuotes(stored) : withoutSymptoms(stored);
     String message = row.get(Checks.MESSAGE);
     Row masked = row;
     if (row.json(Checks.EVIDENCE_JSON) instanceof ObjectNode evidence) {
@@ -167,19 +164,23 @@ public final class Masker {
 
   /** Whether a check's row speaks of the values of a masked column throughout. */
   public boolean quotesMasked(Row check) {
-    Predicate<String> hides =
-        is(check, Checks.CheckId.RECONCILIATION)
-            ? this::isMaskedSource
-            : name ->
-                name.equals(DerivedRows.ANY_COLUMN)
-                    ? !columns.names().isEmpty()
-                    : columns.hides(name);
-    return check
-        .json(Checks.EVIDENCE_JSON)
+    return quotes(
+        check.json(Checks.EVIDENCE_JSON),
+        is(check, Checks.CheckId.RECONCILIATION) ? this::isMaskedSource : this::isOwnMaskedSource);
+  }
+
+  private boolean isOwnMaskedSource(String column) {
+    return column.equals(DerivedRows.ANY_COLUMN)
+        ? !columns.names().isEmpty()
+        : columns.hides(column);
+  }
+
+  private static boolean quotes(JsonNode evidence, Predicate<String> isMasked) {
+    return evidence
         .path(VerdictEvidence.QUOTES)
         .valueStream()
         .map(JsonNode::asText)
-        .anyMatch(hides);
+        .anyMatch(isMasked);
   }
 
   private static Row withoutQuotes(Row check) {
@@ -192,17 +193,57 @@ public final class Masker {
             Checks.OBSERVED, is(check, Checks.CheckId.METRIC) ? null : check.get(Checks.OBSERVED));
   }
 
+  /** Cuts what the symptoms of a drift say of columns that have been masked since. */
+  private Row withoutSymptoms(Row check) {
+    if (!is(check, Checks.CheckId.DRIFT)
+        || !(check.json(Checks.EVIDENCE_JSON) instanceof ObjectNode evidence)) {
+      return check;
+    }
+    Row masked = check;
+    for (JsonNode listed : evidence.path(VerdictEvidence.SYMPTOMS)) {
+      if (listed instanceof ObjectNode symptom
+          && symptom.hasNonNull("column")
+          && columns.hides(symptom.path("column").asText())
+          && !symptom.path("masked").asBoolean()) {
+        String before = symptom.path("message").asText();
+        String after =
+            "Column %s is unusual. It is masked, so the details are withheld."
+                .formatted(MessageText.quote(symptom.path("column").asText()));
+        symptom.retain("kind", "column", "score").put("message", after).put("masked", true);
+        masked =
+            masked
+                .with(Checks.EVIDENCE_JSON, Json.text(evidence))
+                .with(
+                    Checks.MESSAGE,
+                    Objects.requireNonNullElse(masked.get(Checks.MESSAGE), "")
+                        .replace(before, after));
+      }
+    }
+    return masked;
+  }
+
   private static boolean is(Row check, Checks.CheckId id) {
     return MessageText.lower(id).equals(check.get(Checks.CHECK_ID));
   }
 
+  /**
+   * A row of {@code fingerprints}, without the metrics that show a masked column's values. That is
+   * all that a new row needs, since its fingerprint is masked as it is made.
+   */
+  public Row metrics(Row row) {
+    if (!(row.json(Fingerprints.METRICS_JSON) instanceof ObjectNode metrics)) {
+      return row;
+    }
+    metrics.removeIf(metric -> quotes(metric, this::isOwnMaskedSource));
+    return row.with(Fingerprints.METRICS_JSON, metrics.isEmpty() ? null : Json.text(metrics));
+  }
+
   /** A masked column keeps its counts. */
-  public Row fingerprint(Row row) {
+  private Row fingerprint(Row row) {
     if (columns.names().isEmpty()) {
       return row;
     }
-    return MetricHistory.mask(
-            row, name -> name.equals(DerivedRows.ANY_COLUMN) || columns.hides(name))
+    return metrics(row)
         .with(
             Fingerprints.FINGERPRINT_JSON,
             FingerprintJson.read(row.json(Fingerprints.FINGERPRINT_JSON))

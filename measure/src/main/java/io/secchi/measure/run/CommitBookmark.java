@@ -39,7 +39,7 @@ record CommitBookmark(
                 new CommitBookmark(
                     own.path("key").asText(),
                     own.path("data_version").asText(),
-                    own.path("partition_by").valueStream().map(JsonNode::asText).toList(),
+                    Json.texts(own.path("partition_by")),
                     Timestamps.parse(own.path("loaded_at").asText())));
   }
 

@@ -63,7 +63,10 @@ final class EvidenceCollector {
   }
 
   TableResult.Measured complete(
-      MeasurementPlan plan, MeasurementResults results, CurrentLoad load, StoredEvidence stored) {
+      MeasurementPlan plan,
+      MeasurementResults results,
+      Optional<CurrentLoad> load,
+      StoredEvidence stored) {
     FailingRowSampler sampler = new FailingRowSampler(context, relation, warnings::add);
     RunObservations seen = new RunObservations(context);
     List<CheckPlan> plans = plan.checkPlans();
@@ -86,11 +89,9 @@ final class EvidenceCollector {
     }
     List<Row> fingerprints =
         load
-            .changedRow(context.event(), judged.stats().require(Stats.ROW_COUNT))
-            .filter(
-                unused ->
-                    context.config().checks().stream().anyMatch(own -> own.check().readsLoads()))
-            .map(masker::fingerprint)
+            .flatMap(
+                own -> own.changedRow(context.event(), judged.stats().require(Stats.ROW_COUNT)))
+            .map(masker::metrics)
             .stream()
             .toList();
     if (!source.writes()) {

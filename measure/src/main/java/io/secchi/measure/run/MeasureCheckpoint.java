@@ -106,6 +106,6 @@ record MeasureCheckpoint(
   }
 
   private static List<String> texts(JsonNode json, String key) {
-    return json.path(key).valueStream().map(JsonNode::asText).toList();
+    return Json.texts(json.path(key));
   }
 }

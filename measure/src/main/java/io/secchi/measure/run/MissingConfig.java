@@ -12,9 +12,9 @@ import io.secchi.catalog.table.Profiles;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.catalog.text.MessageText;
+import io.secchi.measure.check.CheckType;
 import io.secchi.measure.config.ConfigSource;
 import io.secchi.measure.config.ProviderTables;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,10 +26,8 @@ import java.util.stream.Stream;
  * @param last the config that the table was last measured with
  */
 public record MissingConfig(TableName table, ConfigSource last, ConfigSource found) {
-  /** In version 0.1, which had none of the {@link #LEARNED} ones. */
+  /** In version 0.1, which had none of the learned ones. */
   private static final int CHECKS_OF_EVERY_TABLE = 7;
-
-  private static final List<String> LEARNED = Arrays.asList("drift", "schema_change", "freshness");
 
   /** Empty if the command has the table's config, or the table never had one. */
   public static Optional<MissingConfig> of(
@@ -81,7 +79,7 @@ public record MissingConfig(TableName table, ConfigSource last, ConfigSource fou
             .filter(
                 row ->
                     row.get(Definitions.DELETED_AT) == null
-                        && !LEARNED.contains(row.get(Checks.CHECK_ID)))
+                        && !CheckType.isLearned(row.get(Checks.CHECK_ID)))
             .toList();
     if (definitions.isEmpty()) {
       return false;

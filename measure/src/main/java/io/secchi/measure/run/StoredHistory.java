@@ -1,6 +1,6 @@
 package io.secchi.measure.run;
 
-import static com.google.common.base.Suppliers.memoize;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 import io.secchi.catalog.storage.ParallelRequests;
 import io.secchi.catalog.table.Column;
@@ -17,7 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /**
  * What a table's sidecars say of its earlier runs.
@@ -37,38 +38,25 @@ record StoredHistory(
 
   static StoredHistory read(TableSidecarReader rows, TableConfig config, MeasureRequest request) {
     AnnotationHistory annotations = rows.annotations();
-    Supplier<ChartBaselines> baselines =
-        memoize(
-            () ->
-                rows.gather(
-                    Kind.SPC,
-                    POINTS,
-                    () -> new ChartBaselines(config.partitionBy(), config.spc(), config.zone()),
-                    ChartBaselines::add));
-    Supplier<LoadHistory> loads =
-        memoize(
-            () ->
-                rows.gather(
-                    Kind.FINGERPRINTS,
-                    Kind.FINGERPRINTS.columns(),
-                    LoadHistory::new,
-                    LoadHistory::add));
-    Supplier<Map<Optional<String>, List<Row>>> stats =
-        memoize(
-            () -> rows.newestByPartition(Kind.STATS, RunColumns.DATA_VERSION, Stats.SCHEMA_JSON));
-    Supplier<StoredEvidence> evidence =
-        memoize(() -> StoredEvidence.read(rows, stats.get().values(), request.writes()));
-    Supplier<StoredPartitions> partitions = StoredPartitions::none;
-    if (!config.partitionBy().isEmpty()) {
-      partitions = memoize(() -> StoredPartitions.read(rows, stats.get()));
-    }
-    List<Supplier<?>> parts = List.of(baselines, loads, partitions, evidence);
     // The results of a thousand partitions take longer to read than a new one takes to measure.
-    if (config.partitionBy().isEmpty()) {
-      parts.forEach(StoredHistory::fetch);
-    } else {
-      ParallelRequests.forEach(parts, StoredHistory::fetch);
-    }
+    boolean isPartitioned = !config.partitionBy().isEmpty();
+    Executor threads = isPartitioned ? ParallelRequests.THREADS : Runnable::run;
+    CompletableFuture<ChartBaselines> baselines =
+        supplyAsync(() -> baselines(rows, config), threads);
+    CompletableFuture<LoadHistory> loads =
+        supplyAsync(() -> config.readsLoads() ? loads(rows) : new LoadHistory(), threads);
+    CompletableFuture<Map<Optional<String>, List<Row>>> stats =
+        supplyAsync(
+            () -> rows.newestByPartition(Kind.STATS, RunColumns.DATA_VERSION, Stats.SCHEMA_JSON),
+            threads);
+    CompletableFuture<StoredEvidence> evidence =
+        stats.thenApplyAsync(
+            newest -> StoredEvidence.read(rows, newest.values(), request.writes()), threads);
+    CompletableFuture<StoredPartitions> partitions =
+        stats.thenApplyAsync(
+            newest -> isPartitioned ? StoredPartitions.read(rows, newest) : StoredPartitions.none(),
+            threads);
+    ParallelRequests.await(baselines, loads, evidence, partitions);
     List<String> warnings = new ArrayList<>();
     rows.unreadable()
         .forEach(
@@ -84,15 +72,24 @@ record StoredHistory(
     return new StoredHistory(
         annotations,
         MeasureCheckpoint.last(annotations),
-        baselines.get(),
-        partitions.get(),
-        evidence.get(),
-        loads.get(),
+        baselines.join(),
+        partitions.join(),
+        evidence.join(),
+        loads.join(),
         warnings);
   }
 
-  private static void fetch(Supplier<?> memoized) {
-    Object unused = memoized.get();
+  private static ChartBaselines baselines(TableSidecarReader rows, TableConfig config) {
+    return rows.gather(
+        Kind.SPC,
+        POINTS,
+        () -> new ChartBaselines(config.partitionBy(), config.spc(), config.zone()),
+        ChartBaselines::add);
+  }
+
+  private static LoadHistory loads(TableSidecarReader rows) {
+    return rows.gather(
+        Kind.FINGERPRINTS, Kind.FINGERPRINTS.columns(), LoadHistory::new, LoadHistory::add);
   }
 
   /** Whether the table's last run saw these very files. */

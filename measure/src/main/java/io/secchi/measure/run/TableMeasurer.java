@@ -279,11 +279,15 @@ final class TableMeasurer {
       TableResult.Measured result =
           SchemaChangedException.retrying(
               () -> {
-                try (CurrentLoad load = source.openLoad(engine, relation, loads, now)) {
+                try (CurrentLoad opened =
+                    source.table().config().readsLoads()
+                        ? source.openLoad(engine, relation, loads, now)
+                        : null) {
+                  Optional<CurrentLoad> load = Optional.ofNullable(opened);
                   MeasurementPlan plan =
                       new MeasurementPlan(
                           source.table().config(),
-                          new CheckPlanner(source, relation, references, now, Optional.of(load)));
+                          new CheckPlanner(source, relation, references, now, load));
                   MeasurementResults results = relation.measure(plan.needs());
                   return new EvidenceCollector(
                           plan.judge(source, results, stored.baselines()),

@@ -83,8 +83,8 @@ public record TableRun(
             .orElseGet(
                 () ->
                     request.input().isPresent()
-                        ? history.ofStaged(files, run.id(), now)
-                        : history.ofTable(files, relation.schema(), run.id(), now));
+                        ? history.ofStaged(files, relation, run.id(), now)
+                        : history.ofTable(files, relation, run.id(), now));
     TableConfig config = table.config();
     Optional<Relation> ownRows =
         Optional.of(load.files())

@@ -1,5 +1,6 @@
 package io.secchi.measure.spc;
 
+import io.secchi.drift.Median;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -46,16 +47,11 @@ record MeanAndSigma(double mean, double sigma) {
     if (estimate != SpcSettings.Sigma.ROBUST || values.length == 0) {
       return values;
     }
-    double centre = median(values);
+    double centre = Median.of(values);
     double reach =
-        OUTLYING * median(Arrays.stream(values).map(x -> Math.abs(x - centre)).toArray()) / MAD;
+        OUTLYING * Median.of(Arrays.stream(values).map(x -> Math.abs(x - centre)).toArray()) / MAD;
     double[] near = Arrays.stream(values).filter(x -> Math.abs(x - centre) <= reach).toArray();
     return values.length - near.length <= values.length / 3 ? near : values;
-  }
-
-  private static double median(double[] values) {
-    double[] sorted = Arrays.stream(values).sorted().toArray();
-    return sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
   }
 
   static double[] steps(double[] values) {

@@ -1,5 +1,7 @@
 package io.secchi.measure.suggest;
 
+import com.google.common.primitives.Doubles;
+import io.secchi.drift.Median;
 import io.secchi.measure.spc.BaselineFilter.Seasonality;
 import io.secchi.table.Partition;
 import java.time.LocalDate;
@@ -90,9 +92,6 @@ final class SeasonalityDetector {
 
   /** 0 of no values. */
   private static double median(List<Double> values) {
-    List<Double> sorted = values.stream().sorted().toList();
-    return sorted.isEmpty()
-        ? 0
-        : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    return values.isEmpty() ? 0 : Median.of(Doubles.toArray(values));
   }
 }

@@ -13,6 +13,7 @@ import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
 import io.secchi.engine.Engine;
 import io.secchi.measure.MeasureTestBase;
+import io.secchi.measure.ProviderLake;
 import io.secchi.measure.run.CheckRows;
 import io.secchi.measure.run.LakeMeasurer;
 import io.secchi.measure.run.MeasureRequest;
@@ -201,12 +202,7 @@ class DuckDbEngineTest extends MeasureTestBase {
         file,
         footer -> {
           byte[] five = {5, 0, 0, 0};
-          footer
-              .getRow_groups()
-              .get(0)
-              .getColumns()
-              .get(0)
-              .getMeta_data()
+          ProviderLake.firstChunk(footer)
               .setStatistics(
                   new Statistics().setMin_value(five).setMax_value(five).setNull_count(0));
         });
@@ -363,11 +359,8 @@ class DuckDbEngineTest extends MeasureTestBase {
   }
 
   private TableResult.Measured measure(Engine engine) {
-    try (engine;
-        LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), engine)) {
-      MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
-      return (TableResult.Measured)
-          measurer.run(lake.providers(), MeasureRequest.of(List.of("c.t")), run, done -> {}).get(0);
+    try (engine) {
+      return lake.measureWith(engine);
     }
   }
 

@@ -3,13 +3,9 @@ package io.secchi.engine.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.table.Checks;
-import io.secchi.catalog.table.RunColumns;
 import io.secchi.engine.Engine;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
-import io.secchi.measure.run.LakeMeasurer;
-import io.secchi.measure.run.MeasureRequest;
-import io.secchi.measure.run.MeasureRun;
 import io.secchi.measure.run.TableResult;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,11 +72,8 @@ class KeyAndReferenceScansTest extends MeasureTestBase {
 
   private TableResult.Measured measure(String settings) {
     lake.configure("profile: false, samples: {limit: 0}, spc: {kinds: []}, " + settings);
-    try (Engine engine = new DuckDbEngine(scans::add, /* fetchesSmallTables= */ false);
-        LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), engine)) {
-      MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
-      return (TableResult.Measured)
-          measurer.run(lake.providers(), MeasureRequest.of(List.of("c.t")), run, done -> {}).get(0);
+    try (Engine engine = new DuckDbEngine(scans::add, /* fetchesSmallTables= */ false)) {
+      return lake.measureWith(engine);
     }
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.ErrorSamples;
-import io.secchi.catalog.table.RunColumns;
 import io.secchi.engine.ComparisonOperator;
 import io.secchi.engine.Condition;
 import io.secchi.engine.Engine;
@@ -16,9 +15,6 @@ import io.secchi.engine.RowValue;
 import io.secchi.engine.ValueDistribution;
 import io.secchi.measure.MeasureTestBase;
 import io.secchi.measure.ProviderLake;
-import io.secchi.measure.run.LakeMeasurer;
-import io.secchi.measure.run.MeasureRequest;
-import io.secchi.measure.run.MeasureRun;
 import io.secchi.measure.run.TableResult;
 import io.secchi.table.TableColumn;
 import io.secchi.table.TableSchema;
@@ -188,11 +184,7 @@ class SmallTableScanTest extends MeasureTestBase {
 
   private TableResult.Measured measure() {
     SCANS.clear();
-    try (LakeMeasurer measurer = new LakeMeasurer(lake.sidecars().lake(), FETCHING)) {
-      MeasureRun run = MeasureRun.now(RunColumns.Lifecycle.MANUAL);
-      return (TableResult.Measured)
-          measurer.run(lake.providers(), MeasureRequest.of(List.of("c.t")), run, done -> {}).get(0);
-    }
+    return lake.measureWith(FETCHING);
   }
 
   private void assertAgreement() {

@@ -30,14 +30,7 @@ class WriterQuirksTest extends WriterQuirksContract {
   void aCodecThatNoReaderHasIsUnsupported() throws IOException {
     ProviderLake.rewriteFooter(
         lake.table("t", "FROM range(9)"),
-        footer ->
-            footer
-                .getRow_groups()
-                .get(0)
-                .getColumns()
-                .get(0)
-                .getMeta_data()
-                .setCodec(CompressionCodec.LZO));
+        footer -> ProviderLake.firstChunk(footer).setCodec(CompressionCodec.LZO));
 
     assertThat(lake.refusal())
         .contains("part-0.parquet cannot be read: it uses an unsupported")
@@ -50,12 +43,7 @@ class WriterQuirksTest extends WriterQuirksContract {
     ProviderLake.rewriteFooter(
         file,
         footer ->
-            footer
-                .getRow_groups()
-                .get(0)
-                .getColumns()
-                .get(0)
-                .getMeta_data()
+            ProviderLake.firstChunk(footer)
                 .addToEncoding_stats(
                     new PageEncodingStats(PageType.DATA_PAGE, Encoding.BYTE_STREAM_SPLIT, 1)));
     // In Thrift's compact form, 0x15 starts a number, and its double follows: 9 becomes 40.

@@ -157,14 +157,7 @@ public abstract class WriterQuirksContract extends MeasureTestBase {
     lake.table("t", "SELECT 'x' AS v");
     ProviderLake.rewriteFooter(
         lake.file(TABLE + "b.parquet", "SELECT unnest([1, NULL]) AS v"),
-        footer ->
-            footer
-                .getRow_groups()
-                .get(0)
-                .getColumns()
-                .get(0)
-                .getMeta_data()
-                .setStatistics(new Statistics().setNull_count(2)));
+        footer -> ProviderLake.firstChunk(footer).setStatistics(new Statistics().setNull_count(2)));
     lake.configure("roles: {required: v}");
 
     assertThat(run().toString())

@@ -3,6 +3,7 @@ package io.secchi.sql.cache;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.TableName;
 import io.secchi.catalog.Timestamps;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.catalog.lake.LakeFolder;
 import io.secchi.catalog.lake.SidecarFolder;
@@ -17,6 +18,7 @@ import io.secchi.catalog.table.RunColumns;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.ExportableTable;
 import io.secchi.sql.schema.ScanDependency;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +31,6 @@ import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 
 /** The cache at one instant, from which the assets of one export are taken. For one thread. */
 public final class ExportSnapshot implements AutoCloseable {
@@ -124,9 +125,8 @@ public final class ExportSnapshot implements AutoCloseable {
    */
   public ArrowReader read(ExportableTable asset) throws SQLException {
     // The statement is left to the connection, which closes it.
-    DuckDBResultSet rows =
-        (DuckDBResultSet) connection.prepareStatement("FROM " + asset.tableName()).executeQuery();
-    return (ArrowReader) rows.arrowExportStream(memory, BATCH_ROWS);
+    ResultSet rows = connection.prepareStatement("FROM " + asset.tableName()).executeQuery();
+    return ArrowResults.reader(rows, memory, BATCH_ROWS);
   }
 
   @Override

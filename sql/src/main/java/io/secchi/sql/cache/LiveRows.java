@@ -2,6 +2,7 @@ package io.secchi.sql.cache;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.DuckDbArrowInput;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.InformationSchemaView;
@@ -10,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -20,7 +22,6 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 
 /** The rows of the tables that live in memory, and so are in no {@link CacheCopy}. */
 public final class LiveRows {
@@ -41,9 +42,8 @@ public final class LiveRows {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       try (Connection connection = database.connect();
           Statement statement = connection.createStatement();
-          DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery("FROM " + name);
-          ArrowReader batches =
-              (ArrowReader) result.arrowExportStream(database.memory(), BATCH_ROWS);
+          ResultSet result = statement.executeQuery("FROM " + name);
+          ArrowReader batches = ArrowResults.reader(result, database.memory(), BATCH_ROWS);
           ArrowStreamWriter writer =
               new ArrowStreamWriter(batches.getVectorSchemaRoot(), null, bytes)) {
         while (batches.loadNextBatch()) {

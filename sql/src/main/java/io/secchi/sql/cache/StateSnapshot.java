@@ -1,5 +1,6 @@
 package io.secchi.sql.cache;
 
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.DuckDb;
 import io.secchi.catalog.lake.Lake;
 import io.secchi.catalog.summary.CurrentStateTable;
@@ -9,6 +10,7 @@ import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.TableRowSource;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.StringJoiner;
@@ -19,7 +21,6 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBResultSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -98,12 +99,9 @@ public final class StateSnapshot {
   /** Gives {@code reader} the schema, and its result each batch in turn. */
   public void query(String sql, Function<Schema, Consumer<VectorSchemaRoot>> reader) {
     try (Statement statement = connection.createStatement();
-        DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(sql);
-        ArrowReader batches = (ArrowReader) result.arrowExportStream(memory, BATCH_ROWS)) {
-      Consumer<VectorSchemaRoot> each = reader.apply(batches.getVectorSchemaRoot().getSchema());
-      while (batches.loadNextBatch()) {
-        each.accept(batches.getVectorSchemaRoot());
-      }
+        ResultSet result = statement.executeQuery(sql);
+        ArrowReader batches = ArrowResults.reader(result, memory, BATCH_ROWS)) {
+      ArrowResults.forEach(batches, reader.apply(batches.getVectorSchemaRoot().getSchema()));
     } catch (SQLException | IOException e) {
       throw new QueryFailed(e);
     }

@@ -4,6 +4,7 @@ import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import io.secchi.sql.syntax.AllowedFunctions;
 import io.secchi.sql.syntax.SyntaxTrees;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ record CalciteExpressionTranslator(Function<JsonNode, SqlNode> queries) {
   SqlNode translate(JsonNode node) {
     String type = SyntaxTrees.type(node);
     return switch (node.path("class").asText()) {
-      case "COLUMN_REF" -> column(SyntaxTrees.texts(node.path("column_names")));
+      case "COLUMN_REF" -> column(Json.texts(node.path("column_names")));
       case "CONSTANT" -> constant(node.path("literal"));
       case "PARAMETER" -> new SqlDynamicParam(node.path("identifier").asInt() - 1, ZERO);
       case "CONJUNCTION" ->

@@ -3,6 +3,7 @@ package io.secchi.sql.plan;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import io.secchi.sql.syntax.ResolvedQuery;
 import io.secchi.sql.syntax.SyntaxTrees;
 import java.util.ArrayList;
@@ -292,7 +293,7 @@ final class CalciteQueryTranslator {
   }
 
   private static List<SqlNode> identifiers(JsonNode names) {
-    return SyntaxTrees.texts(names).stream()
+    return Json.texts(names).stream()
         .<SqlNode>map(name -> new SqlIdentifier(name, ZERO))
         .collect(Collectors.toList());
   }

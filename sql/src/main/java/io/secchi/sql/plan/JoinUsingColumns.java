@@ -1,6 +1,7 @@
 package io.secchi.sql.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import io.secchi.sql.syntax.ResolvedQuery;
 import io.secchi.sql.syntax.SyntaxTrees;
 import java.util.HashSet;
@@ -32,8 +33,7 @@ final class JoinUsingColumns extends SqlShuttle {
       if (!first.path("join_type").asText().matches("INNER|LEFT")) {
         return condition;
       }
-      SyntaxTrees.texts(first.path("using_columns"))
-          .forEach(name -> names.add(SyntaxTrees.fold(name)));
+      Json.texts(first.path("using_columns")).forEach(name -> names.add(SyntaxTrees.fold(name)));
     }
     return condition == null || names.isEmpty()
         ? condition

@@ -3,12 +3,14 @@ package io.secchi.sql.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.SecchiException;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.sql.cache.ProblemRows;
 import io.secchi.sql.request.Grants;
 import io.secchi.sql.schema.ScanDependency;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +20,6 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
 /** One query in DuckDB, on one snapshot of the cache, from its start to its last batch. */
@@ -41,7 +42,7 @@ final class QueryExecution implements BatchStream {
   /** Takes over the watch. */
   QueryExecution(QueryScheduler.Watch watch, QueryRunner.Context context) {
     this.keepsStatement = context.keepsStatement();
-    this.computedRowBytes = context.computedRowBytes();
+    this.computedRowBytes = context.computedRowBytes().orElse(0);
     this.watch = watch;
   }
 
@@ -99,15 +100,13 @@ final class QueryExecution implements BatchStream {
   private ArrowReader open(StatementPool.Lease lease, ResultSchema shape, BufferAllocator memory)
       throws SQLException, IOException {
     // Preparing binds a query once more than running it does.
-    DuckDBResultSet rows =
-        (DuckDBResultSet)
-            (keepsStatement
-                ? lease.statement().executeQuery()
-                : lease.connection().createStatement().executeQuery(shape.sql()));
+    ResultSet rows =
+        keepsStatement
+            ? lease.statement().executeQuery()
+            : lease.connection().createStatement().executeQuery(shape.sql());
     int rowBytes = computedRowBytes + VALUE_BYTES * shape.schema().getFields().size();
     batches =
-        (ArrowReader)
-            rows.arrowExportStream(memory, Math.min(MOST_BATCH_ROWS, 1 + BATCH_BYTES / rowBytes));
+        ArrowResults.reader(rows, memory, Math.min(MOST_BATCH_ROWS, 1 + BATCH_BYTES / rowBytes));
     if (!shape.matches(batches.getVectorSchemaRoot().getSchema())) {
       throw SecchiException.invalid(
           "The types of this query's columns change from run to run. Cast them.");

@@ -8,6 +8,7 @@ import io.secchi.sql.schema.ScanDependency;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -18,16 +19,15 @@ public interface QueryRunner {
    *
    * @param setUp the statements that its connection must run first
    * @param tables those that it reads
-   * @param isBounded whether DuckDB's memory limit and interrupt are known to contain it
-   * @param computedRowBytes how wide its expressions are known to make a row
+   * @param computedRowBytes how wide its expressions make a row; empty unless DuckDB's memory limit
+   *     and interrupt are known to contain it
    * @param keepsStatement whether its prepared statement should wait for another run
    */
   record Context(
       CacheDatabase database,
       List<String> setUp,
       Set<CatalogTable> tables,
-      boolean isBounded,
-      int computedRowBytes,
+      OptionalInt computedRowBytes,
       boolean keepsStatement,
       QueryDeadline deadline) {
     public Context(CacheDatabase database, CompiledQuery query, QueryDeadline deadline) {
@@ -35,8 +35,7 @@ public interface QueryRunner {
           database,
           query.setUp(),
           query.tables(),
-          query.isBounded(),
-          query.computedRowBytes().orElse(0),
+          query.computedRowBytes(),
           query.isWorthKeeping(),
           deadline);
     }

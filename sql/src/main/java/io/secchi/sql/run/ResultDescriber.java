@@ -2,10 +2,12 @@ package io.secchi.sql.run;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.secchi.catalog.duckdb.ArrowResults;
 import io.secchi.catalog.duckdb.StatementPool;
 import io.secchi.sql.request.Session;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,7 +21,6 @@ import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.duckdb.DuckDBResultSet;
 
 /** Finds the Arrow schema of a query's result, and the casts that its client needs. */
 final class ResultDescriber {
@@ -114,9 +115,8 @@ final class ResultDescriber {
   /** DuckDB plans no work for LIMIT 0, but renames columns that share a name. */
   private List<Field> exported(Connection connection, String sql) throws SQLException, IOException {
     try (Statement statement = connection.createStatement();
-        DuckDBResultSet none =
-            (DuckDBResultSet) statement.executeQuery("FROM (" + sql + "\n) LIMIT 0");
-        ArrowReader reader = (ArrowReader) none.arrowExportStream(memory, 1)) {
+        ResultSet none = statement.executeQuery("FROM (" + sql + "\n) LIMIT 0");
+        ArrowReader reader = ArrowResults.reader(none, memory, 1)) {
       // Reading to the end ends the query's transaction.
       boolean unused = reader.loadNextBatch();
       return reader.getVectorSchemaRoot().getSchema().getFields();

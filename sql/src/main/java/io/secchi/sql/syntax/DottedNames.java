@@ -1,6 +1,7 @@
 package io.secchi.sql.syntax;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.SqlText;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class DottedNames {
     List<List<String>> names =
         SyntaxTrees.string(argument)
             .map(DottedNames::parse)
-            .orElseGet(() -> List.of(SyntaxTrees.texts(argument.path("column_names"))));
+            .orElseGet(() -> List.of(Json.texts(argument.path("column_names"))));
     return Optional.of(names.get(0)).filter(name -> names.size() == 1 && !name.isEmpty());
   }
 

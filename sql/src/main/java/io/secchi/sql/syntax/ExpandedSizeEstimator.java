@@ -1,6 +1,7 @@
 package io.secchi.sql.syntax;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ public final class ExpandedSizeEstimator {
     double terms = SyntaxTrees.isExpression(node) || SyntaxTrees.isTableReference(node) ? 1 : 0;
     if (SyntaxTrees.is(node, "COLUMN_REF")) {
       // An alias can be reached as alias.name, and a struct's field as name.field.
-      for (String name : SyntaxTrees.texts(node.path("column_names"))) {
+      for (String name : Json.texts(node.path("column_names"))) {
         terms = Math.max(terms, aliases.getOrDefault(SyntaxTrees.fold(name), 0.0));
       }
     } else if (SyntaxTrees.type(node).equals("BASE_TABLE")

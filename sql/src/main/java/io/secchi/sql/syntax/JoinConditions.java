@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -87,7 +88,7 @@ final class JoinConditions {
   /** The tables that an expression names, and the columns whose table the text does not tell. */
   private Set<String> sources(JsonNode expression) {
     if (SyntaxTrees.is(expression, "COLUMN_REF")) {
-      List<String> path = SyntaxTrees.texts(expression.path("column_names"));
+      List<String> path = Json.texts(expression.path("column_names"));
       String first = SyntaxTrees.fold(path.get(0));
       return Set.of(derived.contains(first) ? SyntaxTrees.fold(String.join(".", path)) : first);
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.sql.request.Session;
 import io.secchi.sql.request.SessionSettings;
@@ -122,7 +123,7 @@ public final class Macros {
   private static Optional<String> unitOf(JsonNode argument) {
     String typed =
         SyntaxTrees.string(argument)
-            .orElseGet(() -> String.join(".", SyntaxTrees.texts(argument.path("column_names"))));
+            .orElseGet(() -> String.join(".", Json.texts(argument.path("column_names"))));
     return Optional.of(SyntaxTrees.fold(typed).replaceFirst("^sql_tsi_", ""))
         .filter(UNITS::contains);
   }

@@ -2,6 +2,7 @@ package io.secchi.sql.syntax;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.TableRowSource;
 import java.util.IdentityHashMap;
@@ -91,7 +92,7 @@ public final class ResolvedQuery {
   private static boolean namesVirtualColumn(JsonNode node) {
     return Stream.of("column_names", "using_columns")
         .filter(node::has)
-        .flatMap(names -> SyntaxTrees.texts(node.get(names)).stream())
+        .flatMap(names -> Json.texts(node.get(names)).stream())
         .map(SyntaxTrees::fold)
         .anyMatch(VIRTUAL_COLUMNS::contains);
   }

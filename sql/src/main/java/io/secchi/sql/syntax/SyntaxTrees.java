@@ -3,6 +3,7 @@ package io.secchi.sql.syntax;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import io.secchi.catalog.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,18 +47,14 @@ public final class SyntaxTrees {
 
   /** The parts of a table's or function's dotted name. */
   public static List<String> qualifiedName(JsonNode node) {
-    return texts(node.path("qualified_name").path("path"));
-  }
-
-  public static List<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText).toList();
+    return Json.texts(node.path("qualified_name").path("path"));
   }
 
   /** The folded names of the functions that a node may call. Some are written as bare words. */
   static Stream<String> possibleFunctions(JsonNode node) {
     return Stream.concat(
             Stream.of(node.path("function_name").asText()),
-            texts(node.path("column_names")).stream())
+            Json.texts(node.path("column_names")).stream())
         .map(SyntaxTrees::fold);
   }
 
@@ -84,7 +81,7 @@ public final class SyntaxTrees {
   /** Whether a column under {@code root} has one of these folded names in its dotted name. */
   static boolean namesAny(JsonNode root, Set<String> names) {
     return find(root, node -> is(node, "COLUMN_REF")).stream()
-        .flatMap(column -> texts(column.path("column_names")).stream())
+        .flatMap(column -> Json.texts(column.path("column_names")).stream())
         .map(SyntaxTrees::fold)
         .anyMatch(names::contains);
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.secchi.catalog.Json;
 import io.secchi.catalog.NameResolver;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.schema.Catalog;
@@ -86,7 +87,7 @@ final class TableResolver {
   }
 
   private void unqualify(ObjectNode column, Map<String, List<ObjectNode>> references) {
-    List<String> parts = SyntaxTrees.texts(column.path("column_names"));
+    List<String> parts = Json.texts(column.path("column_names"));
     int schemaAt = parts.size() > 3 && Catalog.isCatalog(parts.get(0)) ? 1 : 0;
     String schema = NameResolver.fold(parts.get(schemaAt));
     String name = SyntaxTrees.fold(parts.get(schemaAt + 1));

@@ -3,6 +3,7 @@ package io.secchi.sql.syntax;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.secchi.catalog.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +139,7 @@ final class ValueGrowth {
       case "CONSTANT" -> Math.max(1, node.at("/literal/text").asText().length());
       case "PARAMETER" -> FIXED_BYTES;
       case "POSITIONAL_REFERENCE" -> largestColumn;
-      case "COLUMN_REF" -> ofColumn(SyntaxTrees.texts(node.path("column_names")));
+      case "COLUMN_REF" -> ofColumn(Json.texts(node.path("column_names")));
       case "STAR" ->
           node.path("columns").asBoolean() ? UNBOUNDED : Math.max(largestColumn, ofParts(node));
       case "COMPARISON", "CONJUNCTION", "BETWEEN" -> Math.min(FIXED_BYTES, ofParts(node));

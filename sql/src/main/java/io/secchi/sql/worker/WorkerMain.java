@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -115,8 +116,7 @@ public final class WorkerMain {
             database,
             request.setUp(),
             Set.of(),
-            /* isBounded= */ false,
-            /* computedRowBytes= */ 0,
+            OptionalInt.empty(),
             /* keepsStatement= */ false,
             scheduler.deadline(NO_LIMIT, "", new Cancellation()));
     return switch (request.operation()) {
