@@ -146,6 +146,10 @@ def peak_memory_gib(pid: int) -> float:
     return int(rest.split()[0]) / 2**20 if found else 0
 
 
+def _status(pid: int) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+
+
 @dataclass(frozen=True)
 class Server:
     uri: str
@@ -154,6 +158,19 @@ class Server:
 
     def peak_memory_gib(self) -> float:
         return peak_memory_gib(self.pid)
+
+    def status(self) -> dict[str, str]:
+        return _status(self.pid)
+
+    def mib_with_workers(self) -> float:
+        """Its resident memory now, and what its workers do not share with it."""
+        kib = int(self.status()["VmRSS"].split()[0])
+        for children in Path(f"/proc/{self.pid}").glob("task/*/children"):
+            # A thread or a worker may end at any moment.
+            with contextlib.suppress(OSError, KeyError):
+                for worker in children.read_text().split():
+                    kib += int(_status(int(worker))["RssAnon"].split()[0])
+        return kib / 1024
 
     def cpu_seconds(self) -> float:
         """The processor time that all its threads have had, in user and kernel mode."""

@@ -5,7 +5,6 @@ What the server holds is sampled ten times a second, and the last fifth of the r
 the second, by when Java has compiled its code and sized its heap.
 """
 
-import contextlib
 import http.client
 import random
 import statistics
@@ -102,14 +101,14 @@ def _play(
 
     with clients.signed_in(scene) as client:
         client.cells("SELECT count(*) FROM history.checks")
-    samples, end = [_held(server.pid)], time.monotonic() + seconds
+    samples, end = [_held(server)], time.monotonic() + seconds
     with ThreadPoolExecutor(len(actors)) as pool:
         running = [pool.submit(repeat, seed) for seed in range(len(actors))]
         try:
             while time.monotonic() < end:
                 if wait(running, timeout=0.1, return_when=FIRST_EXCEPTION).done:
                     break
-                samples.append(_held(server.pid))
+                samples.append(_held(server))
         finally:
             scene.over.set()
     turns: Counter[Turn] = Counter()
@@ -156,21 +155,12 @@ def _protection(work: Path) -> list[str]:
     return [users, *(f"--{option}={work / name}" for option, name in files.items())]
 
 
-def _held(pid: int) -> tuple[float, ...]:
+def _held(server: Server) -> tuple[float, ...]:
     """What is `HELD` by the server, and then its memory together with its workers' own."""
-    process = Path(f"/proc/{pid}")
-    status = _status(pid)
-    resident = together = int(status["VmRSS"].split()[0]) / 1024
-    for children in process.glob("task/*/children"):
-        # A thread or a worker may end at any moment.
-        with contextlib.suppress(OSError, KeyError):
-            for worker in children.read_text().split():
-                together += int(_status(int(worker))["RssAnon"].split()[0]) / 1024
-    return resident, int(status["Threads"]), len(list((process / "fd").iterdir())), together
-
-
-def _status(pid: int) -> dict[str, str]:
-    return dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    status = server.status()
+    handles = len(list(Path(f"/proc/{server.pid}/fd").iterdir()))
+    resident = int(status["VmRSS"].split()[0]) / 1024
+    return resident, int(status["Threads"]), handles, server.mib_with_workers()
 
 
 def _shows_every_run(scene: clients.Scene) -> bool:

@@ -141,6 +141,7 @@ public final class SecchiServer implements AutoCloseable {
       endpoint.stop(SHUTDOWN_STEP);
       threads.shutdown();
       boolean unused = threads.awaitTermination(5 * SHUTDOWN_STEP.toSeconds(), TimeUnit.SECONDS);
+      endpoint.release();
     } catch (InterruptedException e) {
       throw Cancellation.interrupted(e);
     } finally {

@@ -10,7 +10,6 @@ import io.secchi.catalog.duckdb.SqlText;
 import io.secchi.sql.cache.AccessControlledViews;
 import io.secchi.sql.plan.Planner;
 import io.secchi.sql.plan.QueryPlan;
-import io.secchi.sql.request.Grants;
 import io.secchi.sql.request.Query;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.request.Session;
@@ -22,6 +21,7 @@ import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.syntax.BoundedQueries;
 import io.secchi.sql.syntax.DuckDbParser;
+import io.secchi.sql.syntax.LongValueUse;
 import io.secchi.sql.syntax.Macros;
 import io.secchi.sql.syntax.ParsedStatement;
 import io.secchi.sql.syntax.PivotValues;
@@ -173,10 +173,22 @@ final class QueryCompiler implements AutoCloseable {
               rewrite(statement, query, subqueries),
               query.tables(),
               Planner.wholeTables(query, session.grants().connectors()),
-              () -> plan(sql, resolve, session.grants(), catalog),
+              () ->
+                  again(
+                      sql,
+                      resolve,
+                      catalog.visibleTo(session.grants()),
+                      tree -> Planner.plan(tree).onlyOf(session.grants().connectors())),
               query.scansTable(),
               query.isRepeatable(),
-              BoundedQueries.computedRowBytes(query));
+              BoundedQueries.computedRowBytes(query),
+              new LongValueUse(query).columns(),
+              (lengths, texts) ->
+                  again(
+                      sql,
+                      resolve,
+                      catalog.visibleTo(session.grants()),
+                      tree -> new LongValueUse(tree).heldBytes(lengths, texts)));
         });
   }
 
@@ -198,18 +210,16 @@ final class QueryCompiler implements AutoCloseable {
     return verbatim.orElseGet(() -> query.print(statement.source(), parser, rows));
   }
 
-  /** Parses the text again, since few queries need a plan and a tree is too large to keep. */
-  private QueryPlan plan(
+  /**
+   * Parses the text again, since few queries need more of their tree, which is too large to keep.
+   */
+  private <T> T again(
       String sql,
       BiFunction<ParsedStatement, Catalog, ResolvedQuery> resolve,
-      Grants grants,
-      Catalog catalog) {
+      Catalog visible,
+      Function<ResolvedQuery, T> work) {
     return parser.workOn(
-        () -> {
-          ParsedStatement statement = ParsedStatement.parse(sql, parser, limits);
-          return Planner.plan(resolve.apply(statement, catalog.visibleTo(grants)))
-              .onlyOf(grants.connectors());
-        });
+        () -> work.apply(resolve.apply(ParsedStatement.parse(sql, parser, limits), visible)));
   }
 
   private List<String> timeZoneOf(SessionSettings settings) {

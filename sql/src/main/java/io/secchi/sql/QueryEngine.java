@@ -15,7 +15,6 @@ import io.secchi.sql.request.Session;
 import io.secchi.sql.request.SessionSettings;
 import io.secchi.sql.run.BatchStream;
 import io.secchi.sql.run.CompiledQuery;
-import io.secchi.sql.run.InProcessRunner;
 import io.secchi.sql.run.QueryDeadline;
 import io.secchi.sql.run.QueryRunner;
 import io.secchi.sql.run.QueryScheduler;
@@ -25,7 +24,6 @@ import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.schema.TableRowSource;
 import io.secchi.sql.syntax.SessionCommand;
-import io.secchi.sql.worker.WorkerRunner;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -69,12 +67,7 @@ public final class QueryEngine implements AutoCloseable {
     compiler = new QueryCompiler(settings.limits());
     scheduler = new QueryScheduler(settings.limits());
     access = new CacheAccess(cache, settings.cache().preload());
-    runners =
-        new QueryRunners(
-            new InProcessRunner(scheduler, memory),
-            settings.usesWorkers()
-                ? Optional.of(new WorkerRunner(scheduler, settings.limits()))
-                : Optional.empty());
+    runners = new QueryRunners(scheduler, settings, memory);
     preparer = new QueryPreparer(compiler, access, scheduler, runners, memory);
   }
 
@@ -302,10 +295,7 @@ public final class QueryEngine implements AutoCloseable {
     }
     BatchStream execution;
     try {
-      execution =
-          runners
-              .toRun(query, shape, session)
-              .start(context, shape, complete, session.grants(), resultMemory);
+      execution = runners.start(context, query, shape, complete, session, resultMemory);
     } catch (SecchiException e) {
       // Why a sidecar cannot be read may be a value in it.
       if (e.category() == SecchiException.Category.UNREADABLE && !session.grants().values()) {

@@ -213,9 +213,7 @@ final class QueryPreparer {
         database -> {
           QueryRunner.Context context = new QueryRunner.Context(database, finding, deadline);
           try (BatchStream batches =
-              runners
-                  .toRun(finding, shape, session)
-                  .start(context, shape, List.of(), session.grants(), memory)) {
+              runners.start(context, finding, shape, List.of(), session, memory)) {
             return texts(batches, shape.schema());
           }
         };

@@ -15,6 +15,8 @@ import io.secchi.sql.request.Query;
 import io.secchi.sql.request.QueryLimits;
 import io.secchi.sql.request.Session;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +33,7 @@ import org.junit.jupiter.api.condition.OS;
 class WorkersTest extends LakeTestBase {
   private static final String FOR_HOURS =
       "SELECT levenshtein(repeat('a', 3000000), repeat('b', 3000000))";
+  private static final String MESSAGES = "SELECT message FROM history.checks";
   private static final String MEDIAN = "SELECT median(rows_checked) FROM history.checks";
 
   @Test
@@ -129,6 +132,60 @@ class WorkersTest extends LakeTestBase {
             .hasMessageContaining("worker process ended");
       }
     }
+  }
+
+  @Test
+  void longStoredValuesComeInSmallBatchesAndPastTheServersShareFromAWorker() throws IOException {
+    writeLongMessages();
+    try (TestEngine secchi = engine()) {
+      assertThat(secchi.rows("SELECT count(run_id) FROM history.checks")).containsExactly("2048");
+      // Each gives its share back.
+      for (int turn = 0; turn < 3; turn++) {
+        assertThat(secchi.rows(MESSAGES)).hasSize(2048);
+      }
+      try (QueryResult unread =
+              secchi.engine.run(
+                  Query.of(MESSAGES), Session.DEFAULT, secchi.memory, new Cancellation());
+          VectorSchemaRoot batch = VectorSchemaRoot.create(unread.schema(), secchi.memory)) {
+        assertThat(unread.next(batch)).isTrue();
+        assertThat(batch.getRowCount()).isLessThan(1000);
+        assertThat(hasRunInWorker()).isFalse();
+
+        assertThat(secchi.rows(MESSAGES)).hasSize(2048).allMatch(text -> text.length() == 7000);
+        assertThat(hasRunInWorker()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void theLengthsOfStoredValuesOutlastARestartButNotTheirFile() throws IOException {
+    String growing = "SELECT max(length(concat(message, message, message))) FROM history.checks";
+    Path file = writeLongMessages();
+    try (TestEngine secchi = engine()) {
+      assertThat(secchi.rows("SELECT count(*) FROM history.checks")).containsExactly("2048");
+    }
+    try (TestEngine secchi = engine()) {
+      assertThat(secchi.rows(growing)).containsExactly("21000");
+      assertThat(hasRunInWorker()).isTrue();
+    }
+    Files.delete(file);
+    try (TestEngine secchi = engine()) {
+      assertThat(secchi.rows(growing)).containsExactly("null");
+      assertThat(hasRunInWorker()).isFalse();
+    }
+  }
+
+  /** A worker that has grown is ended at once, but the folder for workers stays until a restart. */
+  private boolean hasRunInWorker() throws IOException {
+    try (Stream<Path> files = Files.walk(scratch.resolve("cache"))) {
+      return files.anyMatch(file -> file.endsWith("workers"));
+    }
+  }
+
+  private Path writeLongMessages() throws IOException {
+    return lake.writeForeign(
+        "a/t__checks/long.parquet",
+        "SELECT 'r' AS run_id, now() AS captured_at, repeat('x', 7000) AS message FROM range(2048)");
   }
 
   private TestEngine engine() {

@@ -19,7 +19,11 @@ import org.apache.parquet.format.RowGroup;
  * @param bytes all of it, if it is small
  */
 record OpenedSidecar(
-    Sidecar sidecar, ParquetFooter footer, List<RowGroup> rowGroups, Optional<byte[]> bytes) {
+    Sidecar sidecar,
+    ParquetFooter footer,
+    List<RowGroup> rowGroups,
+    long uncompressedBytes,
+    Optional<byte[]> bytes) {
   private static final Pattern FORMAT = Pattern.compile("\\d{1,9}");
 
   /**
@@ -46,9 +50,10 @@ record OpenedSidecar(
     }
     // For its refusal of a list that makes no sense.
     Optional<CompactedFile> unused = CompactedFile.of(sidecar, footer);
+    List<RowGroup> groups = metadata.get().getRow_groups();
+    long uncompressed = groups.stream().mapToLong(RowGroup::getTotal_byte_size).sum();
     return Optional.of(
-        new OpenedSidecar(
-            sidecar, footer, metadata.get().getRow_groups(), Optional.ofNullable(bytes)));
+        new OpenedSidecar(sidecar, footer, groups, uncompressed, Optional.ofNullable(bytes)));
   }
 
   int heldBytes() {

@@ -41,6 +41,9 @@ public final class SidecarReader {
   private static final int FILES_PER_SCAN = 256;
   private static final long ROWS_PER_SCAN = 30_000;
 
+  /** Uncompressed. The fingerprints of a wide table have many kilobytes in each row. */
+  private static final long BYTES_PER_SCAN = 16 << 20;
+
   /** Bounds the heap that small files take while they wait for others of their shape. */
   private static final long MOST_HELD_BYTES = 16 << 20;
 
@@ -103,7 +106,9 @@ public final class SidecarReader {
       List<OpenedSidecar> scan = scans.computeIfAbsent(shape, unused -> new ArrayList<>());
       scan.add(file);
       heldBytes += file.heldBytes();
-      if (scan.size() == FILES_PER_SCAN || rowCount(scan) >= ROWS_PER_SCAN) {
+      if (scan.size() == FILES_PER_SCAN
+          || rowCount(scan) >= ROWS_PER_SCAN
+          || uncompressedBytes(scan) >= BYTES_PER_SCAN) {
         scans.remove(shape);
         heldBytes -= scan.stream().mapToLong(OpenedSidecar::heldBytes).sum();
         start.accept(scan);
@@ -267,6 +272,14 @@ public final class SidecarReader {
     } catch (IOException e) {
       return ExceptionText.describe(e);
     }
+  }
+
+  private static long uncompressedBytes(List<OpenedSidecar> files) {
+    long bytes = 0;
+    for (OpenedSidecar file : files) {
+      bytes += file.uncompressedBytes();
+    }
+    return bytes;
   }
 
   private static long rowCount(List<OpenedSidecar> files) {

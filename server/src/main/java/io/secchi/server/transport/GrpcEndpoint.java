@@ -102,6 +102,10 @@ public final class GrpcEndpoint {
     if (!server.shutdown().awaitTermination(farewell.toNanos(), TimeUnit.NANOSECONDS)) {
       boolean unused = server.shutdownNow().awaitTermination(STOP_SECONDS, TimeUnit.SECONDS);
     }
+  }
+
+  /** Ends its threads. No call may be answered after this. */
+  public void release() throws InterruptedException {
     for (EventLoopGroup loops : List.of(acceptor, workers)) {
       loops.shutdownGracefully(0, STOP_SECONDS, TimeUnit.SECONDS).await();
     }

@@ -10,6 +10,7 @@ import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.CatalogColumn;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.SystemColumns;
+import io.secchi.sql.schema.ValueLengths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -54,6 +55,7 @@ public final class CacheDatabase implements AutoCloseable {
   private final Object filesLock = new Object();
 
   private @Nullable CacheCopy latestCopy;
+  private volatile ValueLengths valueLengths = ValueLengths.NONE;
 
   private CacheDatabase(DuckDBConnection root, Path folder, BufferAllocator memory) {
     this.root = root;
@@ -148,6 +150,14 @@ public final class CacheDatabase implements AutoCloseable {
   /** The state that a query would read now; empty in the moment in which it changes. */
   public Optional<Snapshot> snapshot() {
     return Optional.ofNullable(snapshot);
+  }
+
+  public ValueLengths valueLengths() {
+    return valueLengths;
+  }
+
+  void setValueLengths(ValueLengths lengths) {
+    valueLengths = lengths;
   }
 
   /** The stored rows as they are now, which queries share until a change. The caller closes it. */

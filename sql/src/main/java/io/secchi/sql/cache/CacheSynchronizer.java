@@ -108,6 +108,9 @@ final class CacheSynchronizer {
     }
     neverLoaded.addAll(suspect);
     foldersToLoad = neverLoaded.size();
+    try (CacheTransaction transaction = database.begin()) {
+      measureValues(transaction);
+    }
     apply(Map.of(), List.of());
     relist();
     if (neverLoaded.isEmpty() && files.folders().isEmpty() && unlistable.isEmpty()) {
@@ -310,13 +313,16 @@ final class CacheSynchronizer {
     problems.addAll(unlistable.values());
     Optional<Set<Row>> newProblems =
         Optional.of(problems).filter(now -> !storedFolderProblems.equals(Optional.of(now)));
-    CacheUpdate.Outcome outcome = new CacheUpdate.Outcome(Set.of(), Set.of(), Set.of());
+    CacheUpdate.Outcome outcome = new CacheUpdate.Outcome(false, Set.of(), Set.of(), Set.of());
     if (!differences.isEmpty() || newProblems.isPresent()) {
       stateHoldsUntil = Instant.MIN;
       try (CacheTransaction transaction = database.begin()) {
         outcome =
             new CacheUpdate(transaction, files, content)
                 .apply(differences, newProblems, reader, memory);
+        if (outcome.changesLengths()) {
+          measureValues(transaction);
+        }
         if (listedFolders.containsAll(differences.keySet())) {
           database.commit(transaction);
         } else {
@@ -349,6 +355,13 @@ final class CacheSynchronizer {
       relist();
     }
     return outcome.inFuture();
+  }
+
+  /** Before the commit, so that no query meets a value that is longer than it was told. */
+  private void measureValues(CacheTransaction transaction) throws SQLException {
+    if (content == CacheContent.ALL_ROWS) {
+      database.setValueLengths(LongValues.lengths(transaction));
+    }
   }
 
   private synchronized void relist() throws SQLException {

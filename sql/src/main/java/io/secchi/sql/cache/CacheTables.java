@@ -41,6 +41,7 @@ final class CacheTables {
   static final String FILES = STORED + "files";
   static final String PROBLEMS = STORED + "problems";
   static final String SAMPLED = STORED + "sampled";
+  static final String LONG_VALUES = STORED + "long_values";
   static final String HEALTH = STORED + "health";
   static final String MISDATED = STORED + "misdated";
   static final String CONFIGURED = STORED + "configured";
@@ -158,6 +159,7 @@ final class CacheTables {
     statements.add(create(FILES, FILE_COLUMNS));
     statements.add(create(PROBLEMS, PROBLEM_COLUMNS));
     statements.add(create(SAMPLED, SAMPLED_COLUMNS));
+    statements.add(create(LONG_VALUES, LongValues.COLUMNS));
     for (RowKind kind : RowKind.all()) {
       statements.add(create(history(kind), plus(kind.servedColumns(), FILE_ID)));
     }

@@ -37,11 +37,16 @@ final class CacheUpdate {
   /**
    * What is left to do.
    *
+   * @param changesLengths whether the cache's {@link ValueLengths} may have changed
    * @param outdated folders that changed under the reader, and were left as they were
    * @param unfinished folders that hold a file which is still being written
    * @param inFuture tables whose newest run is stamped in the future, as far as the cache knows
    */
-  record Outcome(Set<LakeFolder> outdated, Set<LakeFolder> unfinished, Set<TableName> inFuture) {}
+  record Outcome(
+      boolean changesLengths,
+      Set<LakeFolder> outdated,
+      Set<LakeFolder> unfinished,
+      Set<TableName> inFuture) {}
 
   /** A table has a health if it has a sidecar, or anything surely its own that cannot be read. */
   static final String TABLES =
@@ -105,6 +110,7 @@ final class CacheUpdate {
         CacheTables.SAMPLED_COLUMNS,
         added.stream().flatMap(Entry::sampledRows).toList());
     transaction.insert(CacheTables.PROBLEMS, CacheTables.PROBLEM_COLUMNS, loader.problems);
+    transaction.insert(CacheTables.LONG_VALUES, LongValues.COLUMNS, loader.longValues);
     delete(deleted);
     summarize(Stream.concat(added.stream(), removed.stream()).map(Entry::folder).collect(toSet()));
     if (folderProblems.isPresent()) {
@@ -114,6 +120,7 @@ final class CacheUpdate {
     removed.forEach(files::remove);
     added.forEach(files::add);
     return new Outcome(
+        !loader.longValues.isEmpty() || !deleted.isEmpty(),
         loader.outdated,
         loader.unfinished.stream().map(Sidecar::folder).collect(toSet()),
         inFuture);
@@ -128,7 +135,12 @@ final class CacheUpdate {
         List.of(CacheTables.FILE_ID),
         entries.stream().map(entry -> Row.EMPTY.with(CacheTables.FILE_ID, entry.id())).toList());
     Set<String> tables =
-        new TreeSet<>(List.of(CacheTables.FILES, CacheTables.SAMPLED, CacheTables.PROBLEMS));
+        new TreeSet<>(
+            List.of(
+                CacheTables.FILES,
+                CacheTables.SAMPLED,
+                CacheTables.LONG_VALUES,
+                CacheTables.PROBLEMS));
     entries.forEach(entry -> tables.add(CacheTables.history(entry.folder().kind())));
     for (String table : tables) {
       transaction.execute("DELETE FROM " + table + " WHERE file_id IN (FROM gone)");

@@ -45,6 +45,7 @@ final class SidecarLoader implements SidecarReader.Listener {
 
   final List<Entry> loaded = new ArrayList<>();
   final List<Row> problems = new ArrayList<>();
+  final List<Row> longValues = new ArrayList<>();
   final List<Sidecar> unfinished = new ArrayList<>();
   final Set<LakeFolder> outdated = new HashSet<>();
 
@@ -92,6 +93,7 @@ final class SidecarLoader implements SidecarReader.Listener {
         }
         part.unknownValues()
             .forEach(message -> problems.add(problem(entry, Problem.UNKNOWN_VALUE, message)));
+        longValues.addAll(LongValues.count(entry.id(), decoded.rows(), row, row + part.rowCount()));
         for (int end = row + part.rowCount(); row < end; row++) {
           ids.set(row, entry.id());
         }

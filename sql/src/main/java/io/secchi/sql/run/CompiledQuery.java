@@ -5,6 +5,7 @@ import io.secchi.sql.plan.QueryPlan;
 import io.secchi.sql.schema.CatalogTable;
 import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.schema.TableRowSource;
+import io.secchi.sql.schema.ValueLengths;
 import io.secchi.sql.syntax.BoundedQueries;
 import io.secchi.sql.syntax.PrintedQuery;
 import io.secchi.sql.syntax.SqlSource;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 
 /**
  * A user's query, ready for DuckDB.
@@ -22,6 +24,8 @@ import java.util.function.Supplier;
  * @param planner has Calcite plan it, each time that it is called
  * @param scansTable whether DuckDB's plan is sure to hold a scan of the cache
  * @param computedRowBytes as {@link BoundedQueries#computedRowBytes}
+ * @param columns as {@link LongValueUse#columns}
+ * @param heldBytes works out {@link LongValueUse#heldBytes}, each time that it is called
  */
 public record CompiledQuery(
     SqlSource source,
@@ -34,7 +38,9 @@ public record CompiledQuery(
     Supplier<QueryPlan> planner,
     boolean scansTable,
     boolean isRepeatable,
-    OptionalInt computedRowBytes) {
+    OptionalInt computedRowBytes,
+    Set<String> columns,
+    ToLongBiFunction<ValueLengths, List<String>> heldBytes) {
   /** Whether DuckDB's memory limit and interrupt are enough to contain it. */
   public boolean isBounded() {
     return computedRowBytes.isPresent();

@@ -53,11 +53,14 @@ public final class InProcessRunner implements QueryRunner {
   public BatchStream start(
       Context context,
       ResultSchema shape,
+      int batchRows,
       List<ScanDependency> required,
       Grants grants,
       BufferAllocator resultMemory)
       throws SQLException, IOException {
-    QueryExecution execution = new QueryExecution(scheduler.admit(context, shape.sql()), context);
+    QueryExecution execution =
+        new QueryExecution(
+            scheduler.admit(context, shape.sql()), context.keepsStatement(), batchRows);
     try {
       execution.start(shape, required, grants, resultMemory);
       return execution;

@@ -24,25 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One query in DuckDB, on one snapshot of the cache, from its start to its last batch. */
 final class QueryExecution implements BatchStream {
-  private static final int MOST_BATCH_ROWS = 8192;
-
-  /**
-   * A result that waits for its client holds a batch, which counts against no limit of DuckDB's.
-   */
-  private static final int BATCH_BYTES = 4 << 20;
-
-  /** What a value is taken to have, on average, unless an expression makes it long. */
-  private static final int VALUE_BYTES = 32;
-
   private final QueryScheduler.Watch watch;
   private final boolean keepsStatement;
-  private final int computedRowBytes;
+  private final int batchRows;
   private @Nullable ArrowReader batches;
 
   /** Takes over the watch. */
-  QueryExecution(QueryScheduler.Watch watch, QueryRunner.Context context) {
-    this.keepsStatement = context.keepsStatement();
-    this.computedRowBytes = context.computedRowBytes().orElse(0);
+  QueryExecution(QueryScheduler.Watch watch, boolean keepsStatement, int batchRows) {
+    this.keepsStatement = keepsStatement;
+    this.batchRows = batchRows;
     this.watch = watch;
   }
 
@@ -104,9 +94,8 @@ final class QueryExecution implements BatchStream {
         keepsStatement
             ? lease.statement().executeQuery()
             : lease.connection().createStatement().executeQuery(shape.sql());
-    int rowBytes = computedRowBytes + VALUE_BYTES * shape.schema().getFields().size();
-    batches =
-        ArrowResults.reader(rows, memory, Math.min(MOST_BATCH_ROWS, 1 + BATCH_BYTES / rowBytes));
+
+    batches = ArrowResults.reader(rows, memory, batchRows);
     if (!shape.matches(batches.getVectorSchemaRoot().getSchema())) {
       throw SecchiException.invalid(
           "The types of this query's columns change from run to run. Cast them.");

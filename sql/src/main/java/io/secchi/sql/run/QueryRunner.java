@@ -8,7 +8,6 @@ import io.secchi.sql.schema.ScanDependency;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -19,15 +18,14 @@ public interface QueryRunner {
    *
    * @param setUp the statements that its connection must run first
    * @param tables those that it reads
-   * @param computedRowBytes how wide its expressions make a row; empty unless DuckDB's memory limit
-   *     and interrupt are known to contain it
+   * @param isBounded whether DuckDB's memory limit and interrupt are known to contain it
    * @param keepsStatement whether its prepared statement should wait for another run
    */
   record Context(
       CacheDatabase database,
       List<String> setUp,
       Set<CatalogTable> tables,
-      OptionalInt computedRowBytes,
+      boolean isBounded,
       boolean keepsStatement,
       QueryDeadline deadline) {
     public Context(CacheDatabase database, CompiledQuery query, QueryDeadline deadline) {
@@ -35,7 +33,7 @@ public interface QueryRunner {
           database,
           query.setUp(),
           query.tables(),
-          query.computedRowBytes(),
+          query.isBounded(),
           query.isWorthKeeping(),
           deadline);
     }
@@ -55,6 +53,7 @@ public interface QueryRunner {
   BatchStream start(
       Context context,
       ResultSchema shape,
+      int batchRows,
       List<ScanDependency> required,
       Grants grants,
       BufferAllocator memory)

@@ -65,7 +65,7 @@ public final class QueryScheduler implements AutoCloseable {
       throws SQLException, IOException {
     QueryDeadline deadline = context.deadline();
     Watch watch = admit(context, sql);
-    if (context.computedRowBytes().isPresent()) {
+    if (context.isBounded()) {
       // An interrupt is enough to stop it, so it needs no other thread.
       try (watch) {
         return watch.run(step);

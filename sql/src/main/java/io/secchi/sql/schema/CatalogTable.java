@@ -19,6 +19,13 @@ public record CatalogTable(
     return columns.stream().map(CatalogColumn::name).toList().indexOf(column.name());
   }
 
+  /** Whether a column's values are, or are made of, those of a sidecar's column. */
+  boolean derives(CatalogColumn column, String stored) {
+    return source instanceof TableRowSource.Export export
+        ? export.asset().derives(column, stored)
+        : column.name().equals(stored);
+  }
+
   @Override
   public String toString() {
     return schema + "." + name;

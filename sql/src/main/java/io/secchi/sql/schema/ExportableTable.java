@@ -66,6 +66,12 @@ public enum ExportableTable {
         .collect(joining(", ", "SELECT ", " FROM " + rows));
   }
 
+  boolean derives(CatalogColumn column, String stored) {
+    return derivations().stream()
+        .anyMatch(
+            derived -> derived.column().equals(column) && derived.expression().contains(stored));
+  }
+
   private List<ExportColumns.Derived> derivations() {
     return switch (this) {
       case CHECKS -> ExportColumns.CHECKS;

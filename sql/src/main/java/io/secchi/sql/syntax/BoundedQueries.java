@@ -118,6 +118,10 @@ public final class BoundedQueries {
         || node.path("function_name").asText().equalsIgnoreCase("unnest");
   }
 
+  static boolean repeatsValues(JsonNode node) {
+    return repeatsRows(node) || node.path("subquery_type").asText().equals("SCALAR");
+  }
+
   /** Stored documents can have megabytes, of which a join or a window makes a copy for each row. */
   private boolean repeatsDocuments() {
     Set<String> documents =
@@ -135,9 +139,7 @@ public final class BoundedQueries {
             node ->
                 SyntaxTrees.is(node, "WINDOW")
                     && SyntaxTrees.namesAny(node.path("arguments"), documents))
-        || (has(
-                tree,
-                node -> repeatsRows(node) || node.path("subquery_type").asText().equals("SCALAR"))
+        || (has(tree, BoundedQueries::repeatsValues)
             && (returnsStar(tree)
                 || SyntaxTrees.namesAny(tree, documents)
                 || has(tree, node -> SyntaxTrees.is(node, "POSITIONAL_REFERENCE"))));
@@ -150,12 +152,12 @@ public final class BoundedQueries {
         || column.name().equals(SystemColumns.SQL_TEXT.name());
   }
 
-  private static boolean returnsStar(JsonNode query) {
+  static boolean returnsStar(JsonNode query) {
     return query.path("select_list").valueStream().anyMatch(item -> SyntaxTrees.is(item, "STAR"))
         || query.path("children").valueStream().anyMatch(BoundedQueries::returnsStar);
   }
 
-  private static boolean has(JsonNode root, Predicate<JsonNode> test) {
+  static boolean has(JsonNode root, Predicate<JsonNode> test) {
     return !SyntaxTrees.find(root, test).isEmpty();
   }
 

@@ -47,16 +47,30 @@ final class ValueGrowth {
 
   private final Set<String> tableNames;
 
+  /** By name, the sizes of the columns that are known to be stored ones. */
+  private final Map<String, Double> stored;
+
   /** By folded name, whatever the scope: of two that share a name, the larger counts. */
   private final Map<String, Double> aliases = new HashMap<>();
 
   /** Names are not resolved: a column is taken to be the largest of any finished subquery. */
-  private double largestColumn = STORED_BYTES;
+  private double largestColumn;
 
   private double largestRow;
   private double total;
 
+  /** Takes all stored values to be short. */
   ValueGrowth(JsonNode query) {
+    this(query, Map.of(), 0);
+  }
+
+  /**
+   * {@code others} is the size of any stored value that a name in {@code stored} does not stand
+   * for.
+   */
+  ValueGrowth(JsonNode query, Map<String, Double> stored, double others) {
+    this.stored = stored;
+    largestColumn = Math.max(STORED_BYTES, others);
     tableNames =
         SyntaxTrees.find(query, SyntaxTrees::isTableReference).stream()
             .filter(source -> !streams(source))
@@ -161,7 +175,9 @@ final class ValueGrowth {
     }
     return path.stream()
         .mapToDouble(name -> aliases.getOrDefault(SyntaxTrees.fold(name), 0.0))
-        .reduce(largestColumn, Math::max);
+        .reduce(
+            stored.containsKey(last) ? Math.max(STORED_BYTES, stored.get(last)) : largestColumn,
+            Math::max);
   }
 
   private double ofOperator(JsonNode operator) {

@@ -31,7 +31,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -116,7 +115,7 @@ public final class WorkerMain {
             database,
             request.setUp(),
             Set.of(),
-            OptionalInt.empty(),
+            /* isBounded= */ false,
             /* keepsStatement= */ false,
             scheduler.deadline(NO_LIMIT, "", new Cancellation()));
     return switch (request.operation()) {
@@ -132,13 +131,15 @@ public final class WorkerMain {
               null,
               null,
               runner.parameterTypes(context, request.sql(), request.parameters()));
-      case RUN -> run(context, requireNonNull(request.shape()).toResultSchema());
+      case RUN ->
+          run(context, requireNonNull(request.shape()).toResultSchema(), request.batchRows());
     };
   }
 
-  private Reply run(QueryRunner.Context context, ResultSchema shape)
+  private Reply run(QueryRunner.Context context, ResultSchema shape, int batchRows)
       throws SQLException, IOException {
-    try (BatchStream batches = runner.start(context, shape, List.of(), Grants.ALL, memory);
+    try (BatchStream batches =
+            runner.start(context, shape, batchRows, List.of(), Grants.ALL, memory);
         VectorSchemaRoot rows = VectorSchemaRoot.create(shape.schema(), memory)) {
       for (Optional<ArrowRecordBatch> next = batches.next();
           next.isPresent();

@@ -6,6 +6,7 @@ import io.secchi.catalog.DaemonThreads;
 import io.secchi.catalog.SecchiException;
 import io.secchi.sql.cache.CacheDatabase;
 import io.secchi.sql.request.Cancellation;
+import io.secchi.sql.run.ResultMemoryBudget;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -51,6 +52,7 @@ final class WorkerPool implements AutoCloseable {
   private record Busy(CacheDatabase database, Cancellation cancellation) {}
 
   private final long engineLimit;
+  private final ResultMemoryBudget results;
   private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
   private final Map<WorkerProcess, Busy> busy = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timers =
@@ -59,7 +61,8 @@ final class WorkerPool implements AutoCloseable {
   private @Nullable Future<?> watch;
   private boolean isClosed;
 
-  WorkerPool(long engineLimit) {
+  WorkerPool(long engineLimit, ResultMemoryBudget results) {
+    this.results = results;
     this.engineLimit = engineLimit;
     Future<?> unused = timers.scheduleWithFixedDelay(this::endUnused, 1, 1, TimeUnit.MINUTES);
   }
@@ -158,9 +161,8 @@ final class WorkerPool implements AutoCloseable {
   private long budget() {
     long serverGrowth = ProcessMemory.of(ProcessHandle.current()) - serverAtStart;
     long left = (long) (ALL_PER_ENGINE * engineLimit) - serverGrowth;
-    return Math.max(
-        Math.max(LEAST_BUDGET, (long) ((ALL_PER_ENGINE - 1) * engineLimit)),
-        Math.min(engineLimit, left));
+    long least = Math.max(LEAST_BUDGET, (long) ((ALL_PER_ENGINE - 1) * engineLimit));
+    return Math.max(least - results.reservedBytes(), Math.min(engineLimit, left));
   }
 
   private void endIdle(Predicate<Idle> which) {

@@ -43,7 +43,8 @@ final class WorkerProtocol {
       String sql,
       Session.TypeSet types,
       int parameters,
-      @Nullable Shape shape) {}
+      @Nullable Shape shape,
+      int batchRows) {}
 
   /** A reply. Only one with a batch, which follows it as an Arrow message, is not the last. */
   record Reply(

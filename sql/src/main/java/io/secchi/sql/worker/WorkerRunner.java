@@ -10,6 +10,7 @@ import io.secchi.sql.request.Session;
 import io.secchi.sql.run.BatchStream;
 import io.secchi.sql.run.QueryRunner;
 import io.secchi.sql.run.QueryScheduler;
+import io.secchi.sql.run.ResultMemoryBudget;
 import io.secchi.sql.run.ResultSchema;
 import io.secchi.sql.schema.ScanDependency;
 import io.secchi.sql.worker.WorkerProtocol.Operation;
@@ -34,9 +35,9 @@ public final class WorkerRunner implements QueryRunner, AutoCloseable {
   private final WorkerPool pool;
 
   /** No process is started before a query needs one. */
-  public WorkerRunner(QueryScheduler scheduler, QueryLimits limits) {
+  public WorkerRunner(QueryScheduler scheduler, QueryLimits limits, ResultMemoryBudget results) {
     this.scheduler = scheduler;
-    pool = new WorkerPool(limits.engineMemoryBytes());
+    pool = new WorkerPool(limits.engineMemoryBytes(), results);
   }
 
   @Override
@@ -56,13 +57,14 @@ public final class WorkerRunner implements QueryRunner, AutoCloseable {
   public BatchStream start(
       Context context,
       ResultSchema shape,
+      int batchRows,
       List<ScanDependency> required,
       Grants grants,
       BufferAllocator memory)
       throws SQLException, IOException {
     Rows rows = new Rows(new WorkerCall(scheduler, pool, context), memory);
     try {
-      rows.start(context, shape, required, grants);
+      rows.start(context, shape, batchRows, required, grants);
       return rows;
     } catch (SQLException | IOException | RuntimeException e) {
       rows.close();
@@ -81,7 +83,7 @@ public final class WorkerRunner implements QueryRunner, AutoCloseable {
       throws SQLException {
     try (WorkerCall call = new WorkerCall(scheduler, pool, context)) {
       return call.ask(
-          new Request(operation, null, Map.of(), context.setUp(), sql, types, parameters, null));
+          new Request(operation, null, Map.of(), context.setUp(), sql, types, parameters, null, 0));
     }
   }
 
@@ -98,7 +100,12 @@ public final class WorkerRunner implements QueryRunner, AutoCloseable {
       this.memory = memory;
     }
 
-    void start(Context context, ResultSchema shape, List<ScanDependency> required, Grants grants)
+    void start(
+        Context context,
+        ResultSchema shape,
+        int batchRows,
+        List<ScanDependency> required,
+        Grants grants)
         throws SQLException, IOException {
       String folder = null;
       if (!context.tables().stream().allMatch(LiveRows::suffice)) {
@@ -117,7 +124,8 @@ public final class WorkerRunner implements QueryRunner, AutoCloseable {
                   "",
                   Session.TypeSet.ARROW,
                   0,
-                  Shape.of(shape)));
+                  Shape.of(shape),
+                  batchRows));
     }
 
     @Override
