@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyarrow import flight
 
 from bench import asking
@@ -26,11 +26,12 @@ def write_lake(lake: Path, tables: int, loads: int) -> None:
     for table in range(tables):
         folder = lake / f"providers_quality/shop/table_{table}__fingerprints"
         folder.mkdir(parents=True)
-        duckdb.sql(f"""
+        rows = asking.in_duckdb(f"""
             SELECT 'run ' || load AS run_id, to_timestamp(1700000000 + load * 3600) AS captured_at,
                    '["' || repeat(md5(load || ' of {table}'), 640) || '"]' AS fingerprint_json
             FROM range({loads}) AS loads(load)
-        """).to_parquet(str(folder / "all.parquet"))
+        """)
+        pq.write_table(rows, folder / "all.parquet")
 
 
 def start_reading(server: Server, sql: str) -> tuple[flight.FlightClient, object]:
