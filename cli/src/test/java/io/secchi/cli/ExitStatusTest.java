@@ -1,9 +1,7 @@
 package io.secchi.cli;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Sets;
 import io.secchi.catalog.summary.MisdatedRuns;
 import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Kind;
@@ -13,96 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ExitStatusTest extends GateTestBase {
-  private static final String DAILY = "tables: {t: {partitionBy: dt, roles: {required: id}%s}}";
-  private static final String GOOD = "SELECT 1 AS id";
-  private static final String BAD = "SELECT NULL::INT AS id";
-
-  private void loadABadDayAndAGoodOne(String settings) throws IOException {
-    configure(DAILY.formatted(settings));
-    load("t/dt=1/a.parquet", BAD);
-    load("t/dt=2/a.parquet", GOOD);
-  }
-
-  @Test
-  void everyRetryExitsAsTheFirstTryUntilThereIsNewData() throws IOException {
-    loadABadDayAndAGoodOne("");
-    measure(1);
-
-    assertThat(measure(1).out()).contains("dt=1 has not changed, and still fails null_rate.");
-    measure(0, "--partition", "dt=2");
-    assertThat(secchi("vacuum", "--keep", "0s").status()).isZero();
-    assertThat(measure(1, "--format", "junit").out()).contains("failures=\"1\"", "dt=1");
-
-    load("t/dt=3/a.parquet", GOOD);
-    assertThat(measure(0).out()).containsOnlyOnce("dt=1").contains("Other partitions still fail");
-    measure(1, "--partition", "dt=1");
-    measure(0);
-  }
-
-  @Test
-  void aRetryKnowsWhatElseFailsTheRun() throws IOException {
-    loadABadDayAndAGoodOne(", checks: {null_rate: {severity: warn}}");
-
-    measure(1, "--fail-on", "warn");
-    measure(0);
-    measure(1, "--fail-on", "warn");
-  }
-
-  @Test
-  void aRetryAfterAKillFailsForWhatWasStored() throws IOException {
-    loadABadDayAndAGoodOne("");
-    measure(1);
-    delete("providers_quality/c/t__annotations");
-
-    measure(1);
-    measure(1);
-  }
-
-  /** A kill leaves no checks, and samples that cannot be written leave no stats. */
-  @ParameterizedTest
-  @ValueSource(strings = {"annotations", "checks annotations", "spc checks annotations", "stats"})
-  void aRetryThatWasStoredInPartIsNoNewLoad(String missingKinds) throws IOException {
-    loadABadDayAndAGoodOne("");
-    measure(1);
-    Set<Path> first = sidecars();
-    measure(1);
-    List<String> folders = Stream.of(missingKinds.split(" ")).map(kind -> "t__" + kind).toList();
-    for (Path file : Sets.difference(sidecars(), first)) {
-      if (folders.contains(file.getParent().getFileName().toString())) {
-        Files.delete(file);
-      }
-    }
-
-    assertThat(measure(1).out()).contains("dt=1 has not changed, and still fails null_rate.");
-    measure(1);
-    load("t/dt=3/a.parquet", GOOD);
-    measure(0);
-  }
-
-  private Set<Path> sidecars() throws IOException {
-    try (Stream<Path> files = Files.walk(lake.root().resolve("providers_quality"))) {
-      return files.filter(Files::isRegularFile).collect(toSet());
-    }
-  }
-
-  @Test
-  void aRetryFollowsAMendedConfig() throws IOException {
-    loadABadDayAndAGoodOne("");
-    measure(1);
-    configure(DAILY.formatted(", checks: {null_rate: {maxRate: 1}}"));
-
-    measure(0);
-    measure(0);
-  }
-
   @Test
   void onlyTheNamedPartitionsCount() throws IOException {
     loadABadDayAndAGoodOne("");

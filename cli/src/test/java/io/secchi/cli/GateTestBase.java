@@ -18,6 +18,10 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Measures the tables of the connector {@code c} through the command line. */
 abstract class GateTestBase extends CommandTestBase {
+  static final String DAILY = "tables: {t: {partitionBy: dt, roles: {required: id}%s}}";
+  static final String GOOD = "SELECT 1 AS id";
+  static final String BAD = "SELECT NULL::INT AS id";
+
   private int day;
 
   @BeforeEach
@@ -30,6 +34,12 @@ abstract class GateTestBase extends CommandTestBase {
     Files.createDirectories(target.getParent());
     Files.move(
         lake.writeForeign("staged.parquet", query), target, StandardCopyOption.REPLACE_EXISTING);
+  }
+
+  void loadABadDayAndAGoodOne(String settings) throws IOException {
+    configure(DAILY.formatted(settings));
+    load("t/dt=1/a.parquet", BAD);
+    load("t/dt=2/a.parquet", GOOD);
   }
 
   void delete(String path) throws IOException {

@@ -70,11 +70,24 @@ public final class AnnotationHistory {
 
   /** That of the run that was written last, whatever time it speaks of. */
   Optional<Row> lastCheckpoint() {
-    return of(Source.MEASURE)
-        .filter(row -> row.get(Annotations.CHECKPOINT_JSON) != null)
+    return withCheckpoint()
         .map(row -> Map.entry(MeasureCheckpoint.of(row).revision(), row))
         .max(Map.Entry.<Long, Row>comparingByKey().thenComparing(Map.Entry::getValue, order))
         .map(Map.Entry::getValue);
+  }
+
+  /** What each run has said of the load that it judged. */
+  Stream<LatestLoad> loads() {
+    return withCheckpoint().map(row -> MeasureCheckpoint.of(row).latestLoad());
+  }
+
+  /** The time of the newest run of version 0.1, which wrote no checkpoint. */
+  Instant lastRunWithoutCheckpoint() {
+    return of(Source.MEASURE)
+        .filter(row -> row.get(Annotations.CHECKPOINT_JSON) == null)
+        .max(order)
+        .map(row -> row.require(RunColumns.CAPTURED_AT))
+        .orElse(Instant.MIN);
   }
 
   /** The annotations that the table's present state, or its next run, depends on. */
@@ -87,12 +100,30 @@ public final class AnnotationHistory {
                 .map(ofSource -> Collections.max(ofSource, order)),
             rows.stream().filter(row -> row.get(Annotations.MISDATED_RUNS) != null),
             newestWithWatermark().stream(),
-            lastCheckpoint().stream())
+            lastCheckpoint().stream(),
+            overtakenCheckpoints())
         .flatMap(kept -> kept);
   }
 
   public Optional<Row> newestWithWatermark() {
     return rows.stream().filter(row -> row.get(Annotations.WATERMARK) != null).max(order);
+  }
+
+  private Stream<Row> withCheckpoint() {
+    return of(Source.MEASURE).filter(row -> row.get(Annotations.CHECKPOINT_JSON) != null);
+  }
+
+  /** Of runs that overlapped with the last, and found a failure in the load that it did not see. */
+  private Stream<Row> overtakenCheckpoints() {
+    MeasureCheckpoint last = MeasureCheckpoint.last(this);
+    return withCheckpoint()
+        .filter(
+            row -> {
+              MeasureCheckpoint other = MeasureCheckpoint.of(row);
+              return (other.revision() == last.revision()
+                      || other.latestLoad().isOf(last.latestLoad().tableVersion()))
+                  && !last.latestLoad().failing().containsAll(other.latestLoad().failing());
+            });
   }
 
   private Stream<Row> of(Source source) {

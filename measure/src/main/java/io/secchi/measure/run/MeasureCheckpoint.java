@@ -14,14 +14,13 @@ import java.util.Optional;
  *
  * @param revision one above that of the checkpoint that the run found; 0 if there has been none
  * @param dataVersion of the whole table; blank if it could not be listed
- * @param latestLoad the data versions of those partitions of the latest load that may fail a run
  */
 record MeasureCheckpoint(
     long revision,
     ConfigSource config,
     Optional<String> owner,
     String dataVersion,
-    List<String> latestLoad,
+    LatestLoad latestLoad,
     Scrubbed scrubbed,
     MaskedColumnResolver.Memory masks,
     Optional<CommitBookmark> bookmark) {
@@ -52,7 +51,7 @@ record MeasureCheckpoint(
         file.isEmpty() ? ConfigSource.NONE : new ConfigSource(coverage, file),
         Optional.ofNullable(annotation.get(Annotations.OWNER)),
         json.path("data_version").asText(),
-        texts(json, "latest_load"),
+        LatestLoad.read(json),
         new Scrubbed(texts(json, "scrubbed"), texts(json, "scrubbed_elsewhere")),
         new MaskedColumnResolver.Memory(
             texts(json, "verified"), texts(json, "had"), texts(json, "withheld")),
@@ -74,7 +73,7 @@ record MeasureCheckpoint(
         revision, config, owner, dataVersion, latestLoad, names, masks, bookmark);
   }
 
-  MeasureCheckpoint withResults(List<String> load, MaskedColumnResolver.Memory learned) {
+  MeasureCheckpoint withResults(LatestLoad load, MaskedColumnResolver.Memory learned) {
     return new MeasureCheckpoint(
         revision, config, owner, dataVersion, load, scrubbed, learned, bookmark);
   }
@@ -92,7 +91,7 @@ record MeasureCheckpoint(
             .put("revision", revision + 1)
             .put("named", config.coverage() == ConfigSource.Coverage.NAMED)
             .put("data_version", dataVersion);
-    latestLoad.forEach(json.putArray("latest_load")::add);
+    latestLoad.addTo(json);
     scrubbed.own().forEach(json.putArray("scrubbed")::add);
     scrubbed.elsewhere().forEach(name -> json.withArrayProperty("scrubbed_elsewhere").add(name));
     masks.verified().forEach(json.putArray("verified")::add);

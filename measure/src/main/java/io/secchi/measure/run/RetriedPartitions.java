@@ -2,7 +2,6 @@ package io.secchi.measure.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.secchi.catalog.table.Annotations;
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Row;
 import io.secchi.catalog.table.RunColumns;
@@ -11,59 +10,83 @@ import io.secchi.table.Partition;
 import io.secchi.table.TableSnapshot;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * The partitions that were new or changed when a table last had any. A run that finds nothing new
  * is a retry of that load, and fails for them as the first try did.
+ *
+ * <p>A partition without a verdict need not be new: its sidecars may be unreadable, stored in part,
+ * or of an earlier time. So a load is over only once the table's own files have changed too.
  */
 final class RetriedPartitions {
   private final StoredPartitions stored;
   private final TableConfig config;
   private final MeasureRequest request;
   private final Set<Partition> arrivals;
+  private final String tableVersion;
 
   /** The load's partitions that have their verdicts already, with their data versions. */
   private final Map<Partition, String> judged = new TreeMap<>();
 
   private final Set<String> versions = new TreeSet<>();
 
-  /** {@code arrivals} are the partitions that this run judges because their data has no verdict. */
+  /**
+   * Finds the load among {@code all} partitions.
+   *
+   * @param version of the whole table; blank if it was not listed
+   * @param arrivals the partitions that this run judges because their data has no verdict
+   */
   RetriedPartitions(
       StoredHistory history,
       TableConfig config,
       MeasureRequest request,
+      String version,
       Map<Partition, TableSnapshot> all,
       Set<Partition> arrivals) {
     this.stored = history.partitions();
     this.config = config;
     this.request = request;
     this.arrivals = arrivals;
-    // Taken for new data, a partition that an earlier run left unfinished would let a failed load
-    // pass.
-    boolean isRetry =
-        arrivals.stream()
-            .allMatch(
-                partition ->
-                    stored.isStoredInPart(partition)
-                        || stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
-    Set<String> earlier = Set.copyOf(isRetry ? history.checkpoint().latestLoad() : List.of());
-    // The partitions of a run that was killed are in no checkpoint.
-    Instant completed =
+    LatestLoad last = history.checkpoint().latestLoad();
+    // Runs that overlap do not see each other's checkpoints, so each one of this load counts.
+    List<LatestLoad> tries =
         history
             .annotations()
-            .newest(Annotations.Source.MEASURE)
-            .map(row -> row.require(RunColumns.CAPTURED_AT))
-            .orElse(Instant.MIN);
+            .loads()
+            .filter(load -> load.isOf(version) || load.isOf(last.tableVersion()))
+            .toList();
+    boolean isRetry =
+        tries.stream().anyMatch(load -> load.isOf(version))
+            || arrivals.stream()
+                .allMatch(
+                    partition ->
+                        stored.isStoredInPart(partition)
+                            || stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
+    // A run of some partitions has not seen what else may have arrived.
+    tableVersion = isRetry && request.partition().isPresent() ? last.tableVersion() : version;
+    Set<String> earlier = new HashSet<>();
+    if (isRetry) {
+      earlier.addAll(last.failing());
+      tries.forEach(load -> earlier.addAll(load.failing()));
+    }
+    Instant upgradedAt = history.annotations().lastRunWithoutCheckpoint();
+    Predicate<StoredPartitions.Judged> wasKilled =
+        run ->
+            last.lastRunId().isEmpty()
+                ? run.capturedAt().isAfter(upgradedAt)
+                : run.runId().compareTo(last.lastRunId()) > 0;
     all.forEach(
         (partition, files) -> {
           StoredPartitions.Judged run = stored.judged().get(partition.path());
           if (run != null
-              && (earlier.contains(run.version()) || run.capturedAt().isAfter(completed))
+              && (earlier.contains(run.version()) || wasKilled.test(run))
               && stored.isJudged(partition, files)) {
             judged.put(partition, run.version());
             versions.add(run.version());
@@ -105,7 +128,9 @@ final class RetriedPartitions {
               boolean isOfTheLoad =
                   judged.remove(partition) != null
                       || arrivals.contains(partition)
-                      || (result.source().rechecked().isPresent() && result.isGated());
+                      || (result.isGated()
+                          && (request.partition().isEmpty()
+                              || result.source().rechecked().isPresent()));
               versions.remove(version);
               if (isOfTheLoad
                   && Arrays.stream(FailOn.values())
@@ -129,9 +154,12 @@ final class RetriedPartitions {
     return failures;
   }
 
-  /** What the next run needs to know of this load. */
-  List<String> versions() {
-    return List.copyOf(versions);
+  /**
+   * What the next run needs to know of this load. {@code lastRunId} is the greatest of this run's
+   * ids.
+   */
+  LatestLoad toCheckpoint(String lastRunId) {
+    return new LatestLoad(tableVersion, lastRunId, List.copyOf(versions));
   }
 
   private List<Row> failedChecks(Partition partition) {

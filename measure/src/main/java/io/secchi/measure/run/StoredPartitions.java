@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,10 +28,10 @@ import java.util.stream.Stream;
 record StoredPartitions(
     Map<String, Judged> judged, Set<String> checked, Optional<UnmeasuredPartitions> failed) {
   /**
-   * A run, by its data version, its time, and its checks that did not pass, judge a gap or read
-   * another table.
+   * A run, by its data version, its id and time, and its checks that did not pass, judge a gap or
+   * read another table.
    */
-  record Judged(String version, Instant capturedAt, List<Row> checks) {}
+  record Judged(String version, String runId, Instant capturedAt, List<Row> checks) {}
 
   static StoredPartitions none() {
     return new StoredPartitions(Map.of(), Set.of(), Optional.empty());
@@ -65,6 +66,7 @@ record StoredPartitions(
                 partition.get(),
                 new Judged(
                     version,
+                    Objects.requireNonNullElse(stats.get(0).get(RunColumns.RUN_ID), ""),
                     stats.get(0).require(RunColumns.CAPTURED_AT),
                     checks.stream()
                         .filter(

@@ -191,7 +191,7 @@ final class TableMeasurer {
       }
       isComplete &= result instanceof TableResult.Measured;
       if (one.isLast()) {
-        checkpoint = checkpoint.withResults(schedule.load().versions(), masks);
+        checkpoint = checkpoint.withResults(schedule.latestLoad(), masks);
         checkpoint = isComplete ? checkpoint.withBookmark(reached) : checkpoint;
         finish(result);
       } else {

@@ -12,6 +12,7 @@ import io.secchi.table.TableSnapshot;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,13 @@ record TableRunScheduler(
       List<Partition> stillUnmeasured,
       RetriedPartitions load,
       TableLoadTimeline loads,
-      boolean isComplete) {}
+      boolean isComplete) {
+    /** Once these runs have been added to {@code load}. */
+    LatestLoad latestLoad() {
+      return load.toCheckpoint(
+          runs.stream().map(one -> one.run().id()).max(Comparator.naturalOrder()).orElseThrow());
+    }
+  }
 
   /** The table's files, or the staged ones; those of one partition, if it is given. */
   static TableSnapshot files(
@@ -78,7 +85,7 @@ record TableRunScheduler(
                   isBackfill,
                   Optional.empty())),
           List.of(),
-          new RetriedPartitions(stored, table.config(), request, Map.of(), Set.of()),
+          new RetriedPartitions(stored, table.config(), request, "", Map.of(), Set.of()),
           loads(Set.of()),
           true);
     }
@@ -104,7 +111,14 @@ record TableRunScheduler(
                         || hasOtherGap(entry.getKey(), all))
             .map(Map.Entry::getKey)
             .collect(toSet());
-    RetriedPartitions load = new RetriedPartitions(stored, table.config(), request, all, arrivals);
+    RetriedPartitions load =
+        new RetriedPartitions(
+            stored,
+            table.config(),
+            request,
+            listed.map(TableSnapshot::version).orElse(""),
+            all,
+            arrivals);
     TableLoadTimeline loads = loads(all.keySet());
     Predicate<Partition> isDue =
         partition ->
