@@ -169,7 +169,9 @@ class Server:
             # A thread or a worker may end at any moment.
             with contextlib.suppress(OSError, KeyError):
                 for worker in children.read_text().split():
-                    kib += int(_status(int(worker))["RssAnon"].split()[0])
+                    # Until it has started its own program, a child shows the server's memory.
+                    if b"WorkerMain" in Path(f"/proc/{worker}/cmdline").read_bytes():
+                        kib += int(_status(int(worker))["RssAnon"].split()[0])
         return kib / 1024
 
     def cpu_seconds(self) -> float:

@@ -67,7 +67,11 @@ def run(settings: Settings) -> Iterator[Figure]:
     tables, loads = (2, 10) if settings.quick else (30, 1000)
     lake = settings.data(f"wide-loads-{tables}x{loads}", lambda to: write_lake(to, tables, loads))
     cache = settings.empty("wide-loads.cache")
-    works = [("12 unread results", ALL_ROWS, 12), ("3 large concatenations", JOINED, 3)]
+    works = [
+        ("12 unread results", ALL_ROWS, 12),
+        ("12 large sorts", f"{ALL_ROWS} ORDER BY captured_at DESC LIMIT 10000", 12),
+        ("3 large concatenations", JOINED, 3),
+    ]
     with serve(lake, cache) as server, asking.loaded(server) as client:
         if len(asking.ask(client, ALL_ROWS)) != tables * loads:
             raise AssertionError("A query that ran alone did not get all rows")

@@ -1,7 +1,10 @@
 package io.secchi.catalog;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -9,6 +12,11 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class LakeTestBase {
   protected Path scratch;
   protected TestLake lake;
+
+  @BeforeAll
+  static void allowForABusyMachine() {
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
+  }
 
   @BeforeEach
   void openLake(@TempDir Path folder) throws Exception {

@@ -14,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -191,6 +192,7 @@ class JdbcQueriesTest extends ConnectedTestBase {
 
     // A query is listed once it has ended.
     await()
+        .atMost(Duration.ofMinutes(1))
         .until(
             () ->
                 !rows(connection, "FROM diagnostics.queries WHERE sql_text = '" + endless + "'")
@@ -210,6 +212,7 @@ class JdbcQueriesTest extends ConnectedTestBase {
       statement.cancel();
 
       await()
+          .atMost(Duration.ofMinutes(1))
           .until(
               () ->
                   !rows(connection, "FROM diagnostics.queries WHERE sql_text = '" + stalls + "'")

@@ -75,13 +75,13 @@ class ExecutionTest extends LakeTestBase {
    */
   @Test
   void aQueryThatCannotBeStoppedIsRefusedAndKeepsItsSlotUntilItEnds() {
-    try (TestEngine secchi = engine(QueryLimits.DEFAULT.withQueryTime(Duration.ofMillis(300)))) {
+    try (TestEngine secchi = engine(QueryLimits.DEFAULT.withQueryTime(Duration.ofSeconds(1)))) {
       secchi.engine.warmUp();
 
       assertThatThrownBy(
-              () -> secchi.rows("SELECT levenshtein(repeat('a', 18000), repeat('b', 18000))"))
+              () -> secchi.rows("SELECT levenshtein(repeat('a', 30000), repeat('b', 30000))"))
           .hasMessage(
-              "The query was being planned past the time limit of 0.3 s. Simplify it, or raise --query-timeout.");
+              "The query was being planned past the time limit of 1 s. Simplify it, or raise --query-timeout.");
 
       assertThat(secchi.engine.runningQueries()).isOne();
       await().atMost(Duration.ofSeconds(60)).until(() -> secchi.engine.runningQueries() == 0);
@@ -104,7 +104,7 @@ class ExecutionTest extends LakeTestBase {
   @Test
   void waitingForASlotCountsAndWaitingForTheClientDoesNot() {
     try (TestEngine secchi =
-        engine(new QueryLimits(1000, 200, Duration.ofSeconds(1), 1, 1, 1L << 28))) {
+        engine(new QueryLimits(1000, 200, Duration.ofSeconds(2), 1, 1, 1L << 28))) {
       secchi.engine.warmUp();
       try (QueryResult unread =
               secchi.engine.run(

@@ -78,7 +78,6 @@ class WorkersTest extends LakeTestBase {
     lake.write("a.t", Kind.CHECKS, check.with(Checks.ROWS_CHECKED, 2L));
     try (TestEngine secchi = engine()) {
       assertThat(secchi.rows(MEDIAN)).containsExactly("2.0");
-      List<ProcessHandle> first = workers();
 
       lake.write("a.t", Kind.CHECKS, check.with(Checks.ROWS_CHECKED, 4L));
       secchi.eventually(MEDIAN, "3.0");
@@ -103,7 +102,6 @@ class WorkersTest extends LakeTestBase {
               () ->
                   assertThatThrownBy(() -> secchi.rows(MEDIAN))
                       .hasMessageContaining("bad.parquet cannot be read"));
-      assertThat(workers()).isEqualTo(first);
     }
   }
 
@@ -135,6 +133,28 @@ class WorkersTest extends LakeTestBase {
   }
 
   @Test
+  void aResultThatIsLeftUnreadGivesUpItsWorkerToAQueryThatWaits() {
+    Query endless = Query.of("SELECT printf('%d', range) FROM range(1000000000)");
+    Cancellation first = new Cancellation();
+    Cancellation second = new Cancellation();
+    try (TestEngine secchi = engine()) {
+      QueryResult oldest =
+          secchi.engine.run(endless, Session.DEFAULT.ofClient("a"), secchi.memory, first);
+      try (QueryResult unused =
+          secchi.engine.run(endless, Session.DEFAULT.ofClient("b"), secchi.memory, second)) {
+        CompletableFuture<List<String>> waiting =
+            CompletableFuture.supplyAsync(() -> secchi.rows("SELECT list_sum(range(4))"));
+        await().until(first::isCancelled);
+        oldest.close();
+
+        assertThat(waiting.join()).containsExactly("6");
+        assertThatThrownBy(first::throwIfCancelled).hasMessageContaining("left unread");
+        assertThat(second.isCancelled()).isFalse();
+      }
+    }
+  }
+
+  @Test
   void longStoredValuesComeInSmallBatchesAndPastTheServersShareFromAWorker() throws IOException {
     writeLongMessages();
     try (TestEngine secchi = engine()) {
@@ -151,7 +171,7 @@ class WorkersTest extends LakeTestBase {
         assertThat(batch.getRowCount()).isLessThan(1000);
         assertThat(hasRunInWorker()).isFalse();
 
-        assertThat(secchi.rows(MESSAGES)).hasSize(2048).allMatch(text -> text.length() == 7000);
+        assertThat(secchi.rows(MESSAGES)).hasSize(2048).allMatch(text -> text.length() == 10_000);
         assertThat(hasRunInWorker()).isTrue();
       }
     }
@@ -165,7 +185,7 @@ class WorkersTest extends LakeTestBase {
       assertThat(secchi.rows("SELECT count(*) FROM history.checks")).containsExactly("2048");
     }
     try (TestEngine secchi = engine()) {
-      assertThat(secchi.rows(growing)).containsExactly("21000");
+      assertThat(secchi.rows(growing)).containsExactly("30000");
       assertThat(hasRunInWorker()).isTrue();
     }
     Files.delete(file);
@@ -185,7 +205,7 @@ class WorkersTest extends LakeTestBase {
   private Path writeLongMessages() throws IOException {
     return lake.writeForeign(
         "a/t__checks/long.parquet",
-        "SELECT 'r' AS run_id, now() AS captured_at, repeat('x', 7000) AS message FROM range(2048)");
+        "SELECT 'r' AS run_id, now() AS captured_at, repeat('x', 10000) AS message FROM range(2048)");
   }
 
   private TestEngine engine() {

@@ -14,7 +14,6 @@ import io.secchi.sql.EngineSettings;
 import io.secchi.sql.QueryEngine;
 import io.secchi.sql.cache.CacheSettings;
 import io.secchi.sql.request.QueryLimits;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flight.CallHeaders;
@@ -32,9 +31,7 @@ import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A loopback server over a small lake. Closing it checks that its Arrow memory is back to zero. */
@@ -48,11 +45,6 @@ abstract class ServerTestBase extends LakeTestBase {
   SecchiServer server;
   FlightClient flight;
   FlightSqlClient sql;
-
-  @BeforeAll
-  static void allowForABusyMachine() {
-    Awaitility.setDefaultTimeout(Duration.ofMinutes(1));
-  }
 
   @BeforeEach
   void startServer() {

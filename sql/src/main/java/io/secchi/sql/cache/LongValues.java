@@ -25,8 +25,8 @@ final class LongValues {
   /** In bytes. A vector of shorter values is too small to matter. */
   private static final int LONG = 256;
 
-  /** Lengths are rounded up by at most a quarter, so that a file has few counts. */
-  private static final int STEPS_PER_DOUBLING = 4;
+  /** Lengths are rounded up by at most an eighth, so that a file has few counts. */
+  private static final int STEPS_PER_DOUBLING = 8;
 
   private static final Column<Long> BYTES = Column.count("bytes", SHOWN, "");
   private static final Column<Long> VALUE_COUNT = Column.count("value_count", SHOWN, "");

@@ -53,6 +53,11 @@ final class ConcurrencyLimiter {
     return queue.size();
   }
 
+  /** Whether a query waits, and every slot is taken. */
+  synchronized boolean isExhausted() {
+    return !queue.isEmpty() && holding.size() == slots;
+  }
+
   synchronized int taken() {
     return holding.size();
   }

@@ -40,6 +40,7 @@ public final class QueryDeadline {
   private long nanosLeft;
   private long deadline;
   private int openSpans;
+  private long stoppedAt = System.nanoTime();
   private Phase phase = Phase.PLANNING;
 
   /** It is in {@code running} while it runs, for a timer to {@link #enforce}. */
@@ -75,6 +76,11 @@ public final class QueryDeadline {
     return this::stop;
   }
 
+  /** How long it has stood still since it last ran, as it does while the client is not reading. */
+  synchronized Duration pause() {
+    return Duration.ofNanos(openSpans == 0 ? System.nanoTime() - stoppedAt : 0);
+  }
+
   void enforce() {
     Phase late;
     synchronized (this) {
@@ -92,7 +98,8 @@ public final class QueryDeadline {
 
   private synchronized void stop() {
     if (--openSpans == 0) {
-      nanosLeft = deadline - System.nanoTime();
+      stoppedAt = System.nanoTime();
+      nanosLeft = deadline - stoppedAt;
       running.remove(this);
     }
   }

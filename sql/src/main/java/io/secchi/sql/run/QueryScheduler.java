@@ -3,12 +3,15 @@ package io.secchi.sql.run;
 import static java.util.Objects.requireNonNull;
 
 import io.secchi.catalog.DaemonThreads;
+import io.secchi.catalog.SecchiException;
 import io.secchi.catalog.duckdb.StatementPool;
+import io.secchi.catalog.text.Durations;
 import io.secchi.sql.request.Cancellation;
 import io.secchi.sql.request.QueryLimits;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -22,10 +25,16 @@ import java.util.function.Supplier;
 public final class QueryScheduler implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
 
+  /**
+   * Workers are few, so a result that is unread for so long gives up its own to a query that waits.
+   */
+  private static final Duration MOST_PAUSE_IN_WORKER = Duration.ofSeconds(5);
+
   private final ConcurrencyLimiter slots;
   private final ConcurrencyLimiter planningSlots;
   private final ConcurrencyLimiter workerSlots;
   private final Set<QueryDeadline> clocks = ConcurrentHashMap.newKeySet();
+  private final Set<QueryDeadline> inWorkers = ConcurrentHashMap.newKeySet();
   private final Set<Watch> watched = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("secchi-supervisor"));
@@ -106,7 +115,9 @@ public final class QueryScheduler implements AutoCloseable {
     Slot worker = acquire(workerSlots, deadline);
     try {
       Slot running = acquire(slots, deadline);
+      inWorkers.add(deadline);
       return () -> {
+        inWorkers.remove(deadline);
         running.close();
         worker.close();
       };
@@ -143,6 +154,26 @@ public final class QueryScheduler implements AutoCloseable {
       if (watch.cancellation.isCancelled()) {
         watch.interrupt();
       }
+    }
+    if (workerSlots.isExhausted()) {
+      freeAWorker();
+    }
+  }
+
+  /** One that is cancelled is about to give up its worker. */
+  private void freeAWorker() {
+    if (inWorkers.stream().noneMatch(query -> query.cancellation().isCancelled())) {
+      inWorkers.stream()
+          .filter(query -> query.pause().compareTo(MOST_PAUSE_IN_WORKER) > 0)
+          .max(Comparator.comparing(QueryDeadline::pause))
+          .ifPresent(
+              query ->
+                  query
+                      .cancellation()
+                      .cancel(
+                          SecchiException.limit(
+                              "The result was left unread for more than %s s while another query waited for its worker, so it was dropped. Read it without pausing, or raise --engine-memory for more workers."
+                                  .formatted(Durations.seconds(MOST_PAUSE_IN_WORKER)))));
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class ResultMemoryBudget {
   /** What is reserved of it is taken from the least that the workers get. */
-  private static final int PARTS_OF_ENGINE_MEMORY = 4;
+  private static final int PARTS_OF_ENGINE_MEMORY = 3;
 
   /** Most queries end in less than this. A result that nobody reads may stay for minutes. */
   private static final Duration MOST_WAIT = Duration.ofMillis(500);

@@ -82,7 +82,7 @@ public final class LongValueUse {
     return (long)
         (ValueLengths.VECTOR_ROWS
             * (COPIES_OF_A_RESULT * (starred + values.largestRow())
-                + COPIES_ON_THE_WAY * values.total()));
+                + COPIES_ON_THE_WAY * Math.max(0, values.total() - values.largestRow())));
   }
 
   /** Whether a stored value may be reached by another name than its column's, or an alias's. */
