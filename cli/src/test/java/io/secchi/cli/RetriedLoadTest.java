@@ -1,23 +1,18 @@
 package io.secchi.cli;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A load that has failed fails each retry, until the data or the config changes. */
-class RetriedLoadTest extends GateTestBase {
+class RetriedLoadTest extends RetryTestBase {
   @Test
   void everyRetryExitsAsTheFirstTryUntilThereIsNewData() throws IOException {
     loadABadDayAndAGoodOne("");
@@ -59,24 +54,12 @@ class RetriedLoadTest extends GateTestBase {
   void aRetryThatWasStoredInPartIsNoNewLoad(String missingKinds) throws IOException {
     loadABadDayAndAGoodOne("");
     measure(1);
-    Set<Path> first = sidecars();
-    measure(1);
-    for (String kind : missingKinds.split(" ", -1)) {
-      for (Path file : Sets.difference(sidecars(kind), first)) {
-        Files.delete(file);
-      }
-    }
+    without(List.of(missingKinds.split(" ", -1)), () -> measure(1));
 
     assertThat(measure(1).out()).contains("dt=1 has not changed, and still fails null_rate.");
     measure(1);
     load("t/dt=3/a.parquet", GOOD);
     measure(0);
-  }
-
-  private Set<Path> sidecars() throws IOException {
-    try (Stream<Path> files = Files.walk(lake.root().resolve("providers_quality"))) {
-      return files.filter(Files::isRegularFile).collect(toSet());
-    }
   }
 
   @Test
@@ -116,17 +99,7 @@ class RetriedLoadTest extends GateTestBase {
   @ValueSource(booleans = {false, true})
   void aRunThatOverlappedWithTheLoadsOwnDoesNotHideIt(boolean vacuums) throws IOException {
     measureAGoodDayAndLoadTwoMore();
-    Set<Path> before = sidecars();
-    measure(1);
-    Map<Path, byte[]> unseen = new HashMap<>();
-    for (Path file : Sets.difference(sidecars(), before)) {
-      unseen.put(file, Files.readAllBytes(file));
-      Files.delete(file);
-    }
-    measure(0, "--partition", "dt=1");
-    for (Map.Entry<Path, byte[]> file : unseen.entrySet()) {
-      Files.write(file.getKey(), file.getValue());
-    }
+    overlap(() -> measure(1), () -> measure(0, "--partition", "dt=1"));
     if (vacuums) {
       assertThat(secchi("vacuum", "--keep", "0s").status()).isZero();
     }
@@ -139,7 +112,7 @@ class RetriedLoadTest extends GateTestBase {
   @Test
   void anOutageAfterAKillDoesNotHideWhatWasStored() throws IOException {
     measureAGoodDayAndLoadTwoMore();
-    killedBeforeItsAnnotation(() -> measure(1));
+    without(List.of("annotations"), () -> measure(1));
     Path table = lake.root().resolve("providers/c/t");
     Path away = Files.move(table, lake.root().resolve("away"));
     measure(2, "c.t");
@@ -151,7 +124,7 @@ class RetriedLoadTest extends GateTestBase {
   @Test
   void norDoesAKilledRunsEarlierTime() throws IOException {
     measureAGoodDayAndLoadTwoMore();
-    killedBeforeItsAnnotation(() -> assertThat(measureEarlier()).isOne());
+    without(List.of("annotations"), () -> assertThat(measureEarlier()).isOne());
 
     assertThat(measureEarlier()).isOne();
   }
@@ -192,21 +165,5 @@ class RetriedLoadTest extends GateTestBase {
     measure(0);
     load("t/dt=2/a.parquet", BAD);
     load("t/dt=3/a.parquet", GOOD);
-  }
-
-  private int measureEarlier() {
-    return secchi("measure", "--at", "2026-05-01").status();
-  }
-
-  private void killedBeforeItsAnnotation(Runnable run) throws IOException {
-    Set<Path> before = sidecars("annotations");
-    run.run();
-    for (Path file : Sets.difference(sidecars("annotations"), before)) {
-      Files.delete(file);
-    }
-  }
-
-  private Set<Path> sidecars(String kind) throws IOException {
-    return Sets.filter(sidecars(), file -> file.getParent().endsWith("t__" + kind));
   }
 }

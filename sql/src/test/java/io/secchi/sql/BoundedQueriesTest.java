@@ -2,36 +2,15 @@ package io.secchi.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.secchi.sql.request.Query;
-import io.secchi.sql.request.QueryLimits;
-import io.secchi.sql.request.Session;
-import io.secchi.sql.schema.Catalog;
-import io.secchi.sql.syntax.PivotValues;
-import java.sql.SQLException;
 import java.util.Collections;
-import java.util.Set;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class BoundedQueriesTest {
-  private static final Catalog CATALOG = new Catalog(Set.of(), Set.of());
-  private static QueryCompiler compiler;
-
-  @BeforeAll
-  static void open() throws SQLException {
-    compiler = new QueryCompiler(QueryLimits.DEFAULT);
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    compiler.close();
-  }
+class BoundedQueriesTest extends CompilerTestBase {
 
   @ParameterizedTest
   @ValueSource(
@@ -129,6 +108,6 @@ class BoundedQueriesTest {
   }
 
   private static boolean isBounded(String sql) {
-    return compiler.compile(Query.of(sql), PivotValues.NONE, Session.DEFAULT, CATALOG).isBounded();
+    return compile(sql).isBounded();
   }
 }

@@ -2,40 +2,20 @@ package io.secchi.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.secchi.sql.request.Query;
-import io.secchi.sql.request.QueryLimits;
-import io.secchi.sql.request.Session;
 import io.secchi.sql.run.CompiledQuery;
-import io.secchi.sql.schema.Catalog;
 import io.secchi.sql.schema.ValueLengths;
-import io.secchi.sql.syntax.PivotValues;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LongValueUseTest {
-  private static final Catalog CATALOG = new Catalog(Set.of(), Set.of());
+class LongValueUseTest extends CompilerTestBase {
+
   private static final long PER_ROW = 10_000;
   private static final ValueLengths.Lengths LONG = new ValueLengths.Lengths(100 * PER_ROW, PER_ROW);
   private static final ValueLengths STORED =
       new ValueLengths(Map.of("message", LONG, "histogram_json", LONG));
-  private static QueryCompiler compiler;
-
-  @BeforeAll
-  static void open() throws SQLException {
-    compiler = new QueryCompiler(QueryLimits.DEFAULT);
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    compiler.close();
-  }
 
   @ParameterizedTest
   @ValueSource(
@@ -81,9 +61,5 @@ class LongValueUseTest {
 
   private static ValueLengths lengths(CompiledQuery query) {
     return STORED.of(query.tables(), query.columns()::contains);
-  }
-
-  private static CompiledQuery compile(String sql) {
-    return compiler.compile(Query.of(sql), PivotValues.NONE, Session.DEFAULT, CATALOG);
   }
 }

@@ -1,6 +1,7 @@
 package io.secchi.measure.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.secchi.catalog.table.Checks;
 import io.secchi.catalog.table.Row;
@@ -10,13 +11,13 @@ import io.secchi.table.Partition;
 import io.secchi.table.TableSnapshot;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The partitions that were new or changed when a table last had any. A run that finds nothing new
@@ -62,26 +63,16 @@ final class RetriedPartitions {
             .loads()
             .filter(load -> load.isOf(version) || load.isOf(last.tableVersion()))
             .toList();
-    boolean isRetry =
-        tries.stream().anyMatch(load -> load.isOf(version))
-            || arrivals.stream()
-                .allMatch(
-                    partition ->
-                        stored.isStoredInPart(partition)
-                            || stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
+    boolean isRetry = tries.stream().anyMatch(load -> load.isOf(version)) || wereAllTried(all);
     // A run of some partitions has not seen what else may have arrived.
     tableVersion = isRetry && request.partition().isPresent() ? last.tableVersion() : version;
-    Set<String> earlier = new HashSet<>();
-    if (isRetry) {
-      earlier.addAll(last.failing());
-      tries.forEach(load -> earlier.addAll(load.failing()));
-    }
-    Instant upgradedAt = history.annotations().lastRunWithoutCheckpoint();
-    Predicate<StoredPartitions.Judged> wasKilled =
-        run ->
-            last.lastRunId().isEmpty()
-                ? run.capturedAt().isAfter(upgradedAt)
-                : run.runId().compareTo(last.lastRunId()) > 0;
+    Set<String> earlier =
+        isRetry
+            ? Stream.concat(Stream.of(last), tries.stream())
+                .flatMap(load -> load.failing().stream())
+                .collect(toSet())
+            : Set.of();
+    Predicate<StoredPartitions.Judged> wasKilled = isInNoCheckpoint(history);
     all.forEach(
         (partition, files) -> {
           StoredPartitions.Judged run = stored.judged().get(partition.path());
@@ -92,6 +83,25 @@ final class RetriedPartitions {
             versions.add(run.version());
           }
         });
+  }
+
+  /** Whether an earlier run has left each arrival without a verdict. */
+  private boolean wereAllTried(Map<Partition, TableSnapshot> all) {
+    return arrivals.stream()
+        .allMatch(
+            partition ->
+                stored.isStoredInPart(partition)
+                    || stored.mayHaveFailed(partition, requireNonNull(all.get(partition))));
+  }
+
+  /** So are the results of a run that was killed, or is still going. */
+  private static Predicate<StoredPartitions.Judged> isInNoCheckpoint(StoredHistory history) {
+    String lastRunId = history.checkpoint().latestLoad().lastRunId();
+    if (lastRunId.isEmpty()) {
+      Instant upgradedAt = history.annotations().lastRunWithoutCheckpoint();
+      return run -> run.capturedAt().isAfter(upgradedAt);
+    }
+    return run -> run.runId().compareTo(lastRunId) > 0;
   }
 
   /**
