@@ -344,11 +344,14 @@ final class DuckDbSession implements AutoCloseable {
     return describe(forScans(), query);
   }
 
+  /**
+   * Unless it must number them, DuckDB gives each 2,048 columns in whichever order its threads end.
+   */
   private static List<Map.Entry<String, String>> describe(Connection connection, String query)
       throws SQLException {
     return DuckDb.query(
         connection,
-        "DESCRIBE " + query,
+        "FROM (DESCRIBE " + query + "\n) ORDER BY row_number() OVER ()",
         row -> Map.entry(row.getString("column_name"), row.getString("column_type")));
   }
 
